@@ -52,6 +52,13 @@ result() {
 	has 'in place of 1 that did not compile, and 1 that compiled to the same code'
 }
 
+@test "an unreachable part is those lines of that function, and of no other" {
+	printf '%s\n' 'int first(void)' '{' '	old();' '}' 'static void *second(void)' '{' '	old();' \
+		'	older();' '	new();' '}' >driver.c
+	run -0 lib eval "source '$TOP/scripts/lab/drivers.sh' && lines_of driver.c second '/old()/,+1'"
+	[[ $(xargs <<<"$output") == '7 8' ]]
+}
+
 @test "a bad seed, count or driver is refused before anything is built" {
 	for option in SEED=-1 COUNT=0 DRIVER=abacus; do
 		run -2 make -C "$TOP" mutants O="$PWD" $option

@@ -16,9 +16,12 @@ draw=$folder/seed-$seed
 
 # sort -R goes by a salted hash of each ID, so the order of two mutants depends on the seed alone.
 candidates() {
+	local unreachable
+
+	unreachable=$(driver "$name" unreachable && unreachable_lines "$name" "$tree")
 	sources_of "$name" | (cd "$tree" && xargs awk -f "$TOP/scripts/mutants/mutate.awk") |
-		awk -F '\t' -v unreachable=" $(driver "$name" unreachable | xargs) " \
-			'!index(unreachable, " " $5 " ")' |
+		awk -F '\t' -v unreachable=" $(xargs <<<"$unreachable") " \
+			'!index(unreachable, " " $5 " ") && !index(unreachable, " " $2 ":" $3 " ")' |
 		sort -R -k 1,1 --random-source=<(sha256sum <<<"$seed")
 }
 
