@@ -19,11 +19,23 @@ const struct pmu *pmuv3_of_cpu(int cpu)
 	return NULL;
 }
 
+static bool is_declared_on(int cpu)
+{
+	u64 value;
+
+	if (declared_for(PMUV3_VERSION, cpu, &value))
+		return value != PROFILE_NONE;
+	return declared_for(PMUV3_SLOTS, cpu, &value);
+}
+
 bool pmuv3_is_declared(int cpu)
 {
-	u64 unused;
-
-	return declared_for(PMUV3_VERSION, cpu, &unused) || declared_for(PMUV3_SLOTS, cpu, &unused);
+	if (cpu >= 0)
+		return is_declared_on(cpu);
+	for (cpu = 0; cpu < CPUS_MAX; cpu++)
+		if (is_declared_on(cpu))
+			return true;
+	return false;
 }
 
 void pmuv3_require_file(const char *file, enum change feature)

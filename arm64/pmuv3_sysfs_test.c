@@ -6,7 +6,7 @@
 RULE_GROUP(pmuv3_sysfs)
 
 RULE(pmuv3_sysfs, covers_its_cpus, NEEDS(&pmuv3),
-     "Each core PMU lists its CPUs, no two share one, and every CPU that the profile gives a PMUv3 has one.",
+     "Each core PMU lists its CPUs, no two share one, and a CPU has one just if the profile gives it a PMUv3.",
      "drivers/perf/arm_pmu.c")
 {
 	struct cpus online, cpus;
@@ -21,10 +21,17 @@ RULE(pmuv3_sysfs, covers_its_cpus, NEEDS(&pmuv3),
 	}
 
 	setup(cpus_online(&online));
-	for_each_cpu(cpu, &online)
+	for_each_cpu(cpu, &online) {
+		u64 version;
+
 		if (pmuv3_is_declared(cpu))
 			check(pmuv3_of_cpu(cpu),
 			      "the profile gives CPU %d a PMUv3, but it has none", cpu);
+		else if (declared_for(PMUV3_VERSION, cpu, &version))
+			check(!pmuv3_of_cpu(cpu),
+			      "the profile gives CPU %d no PMUv3, but it has %s", cpu,
+			      pmuv3_of_cpu(cpu)->name);
+	}
 }
 
 static const struct {

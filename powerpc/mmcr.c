@@ -2,6 +2,7 @@
 #include "../common/arch/regs.h"
 #include "../common/workload.h"
 #include "mmcr.h"
+#include "spr.h"
 
 #define MSR_HV BIT(60)
 
@@ -24,6 +25,12 @@ static bool can_sample(enum mmcr reg)
 	if (reg == MMCR3)
 		return this_model()->driver >= 10 && this_model()->isa >= 10;
 	return reg == MMCRA || this_model()->driver >= 9;
+}
+
+/* From ISA 3.1, MMCR0[PMCCEXT] hides it from user space. */
+static bool must_read_directly(enum mmcr reg)
+{
+	return reg == MMCR1 && !can_sample(reg) && this_model()->isa < 10;
 }
 
 static void make_sampler(struct event *event)
@@ -57,6 +64,13 @@ DEFINE_NEED(sampled_mmcrs, "extended registers: POWER9, Linux 5.9")
 	power_driver.require();
 	power9_or_later.require();
 	require_extended_regs();
+}
+
+DEFINE_NEED(visible_mmcr1, "POWER8, or extended registers")
+{
+	power_driver.require();
+	if (!must_read_directly(MMCR1))
+		sampled_mmcrs.require();
 }
 
 /* Stays on one CPU, so that require_whole_pmu() speaks of the one that was sampled. */
@@ -126,6 +140,8 @@ static struct mmcrs take_sample(const struct event *leader, struct ring *ring,
 
 		setup(event_enable(leader));
 		sampled = work_for_sample(leader, ring, &regs);
+		if (must_read_directly(MMCR1))
+			regs.mmcr1 = read_spr(SPR_MMCR1);
 		if (!sampled && event_read(leader, &ignored) == -ENODATA)
 			group_blocked(count ? events : &carrier, count ?: 1);
 		setup(event_disable(leader));
@@ -193,7 +209,7 @@ const struct mmcrs *compared_bits(void)
 	if (bits.mmcra)
 		return &bits;
 	for (int reg = 0; reg < MMCR_COUNT; reg++)
-		bits.reg[reg] = can_sample(reg) ? ~0ULL : 0;
+		bits.reg[reg] = can_sample(reg) || must_read_directly(reg) ? ~0ULL : 0;
 	bits.mmcr0 &= ~MMCR0_HARDWARE_BITS;
 	bits.mmcra &= ~MMCRA_HARDWARE_BITS;
 

@@ -6,6 +6,7 @@
  * samples the MMCRs. So no workload need make the events themselves happen.
  *
  * Every driver can sample MMCRA. POWER9's adds MMCR0, MMCR1 and MMCR2, and Power10's MMCR3.
+ * On POWER8, the thread reads MMCR1 itself.
  */
 #ifndef PMU_MMCR_H
 #define PMU_MMCR_H
@@ -27,6 +28,9 @@
 
 /* A driver that can sample MMCR0 to MMCR2 */
 extern const struct need sampled_mmcrs;
+
+/* That, or a processor that lets user space read MMCR1 */
+extern const struct need visible_mmcr1;
 
 /** sample_mmcrs() - The registers while @events, up to five, are on the PMU; 0 if unsampled. */
 struct mmcrs sample_mmcrs(struct event *events, int count);

@@ -133,7 +133,7 @@ RULE(power_alternative, needs_a_free_counter, NEEDS(&any_power_driver, &user_eve
 	}
 }
 
-RULE(power_alternative, is_programmed, NEEDS(&power_driver, &user_events, &sampled_mmcrs),
+RULE(power_alternative, is_programmed, NEEDS(&power_driver, &user_events, &visible_mmcr1),
      "When an event moves, the registers hold its alternative's code on the new counter, and every other member as it was.",
      SOURCE)
 {

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The registers that a running EBB event gives to its thread. */
+#include <sys/syscall.h>
+#include <sys/wait.h>
+
 #include "../common/harness.h"
 #include "known_loop.h"
 #include "spr.h"
@@ -11,6 +14,7 @@
 #define EVENT_MARK BIT(8)
 #define USER_MMCR2_FC2P BIT(53)
 #define BESCR_GE BIT(63)
+#define BESCR_PME BIT(32)
 
 #define PMCS 6
 #define OVERFLOWED BIT(31)
@@ -129,19 +133,26 @@ RULE(power_ebb_context, frozen_counters_survive_a_switch, RUNNING,
 	check_frozen_counters(group, USER_MMCR0_FC | USER_MMCR0_PMAO);
 }
 
-RULE(power_ebb_context, alert_survives_a_switch, NEEDS(&power_driver, &user_events),
-     "An overflow freezes the counters and sets MMCR0[PMAO] for the thread. That, SIAR and SDAR stay as they are through a context switch.",
-     SOURCE)
+static struct event start_and_overflow(void)
 {
-	const u64 alert = USER_MMCR0_FC | USER_MMCR0_PMAO;
 	struct event event = instructions_on(1);
-	u64 siar, sdar;
 
 	event.config[0] |= EVENT_MARK;
 	start_ebb_group(&event, 1);
 	write_spr(SPR_PMC(1), OVERFLOWED - LOOP_INSTRUCTIONS / 2);
 	/* SDAR takes the address of a load or store. */
 	workload_spin(LOOP_INSTRUCTIONS / 2);
+	return event;
+}
+
+RULE(power_ebb_context, alert_survives_a_switch, NEEDS(&power_driver, &user_events),
+     "An overflow freezes the counters and sets MMCR0[PMAO] for the thread. That, SIAR and SDAR stay as they are through a context switch.",
+     SOURCE)
+{
+	const u64 alert = USER_MMCR0_FC | USER_MMCR0_PMAO;
+	struct event event = start_and_overflow();
+	u64 siar, sdar;
+
 	check((read_spr(SPR_MMCR0) & (alert | USER_MMCR0_PMAE)) == alert,
 	      "%s: expected FC and PMAO, and no PMAE, after an overflow; got MMCR0 %#llx",
 	      event_describe(&event), read_spr(SPR_MMCR0));
@@ -155,6 +166,117 @@ RULE(power_ebb_context, alert_survives_a_switch, NEEDS(&power_driver, &user_even
 	      "%s: expected MMCR0 %#llx, SIAR %#llx and SDAR %#llx; got %#llx, %#llx and %#llx",
 	      event_describe(&event), alert, siar, sdar, read_spr(SPR_MMCR0), read_spr(SPR_SIAR),
 	      read_spr(SPR_SDAR));
+}
+
+/* It has the PMU while we wait, and leaves its own samples in the registers. */
+static void let_another_task_sample(void)
+{
+	pid_t child = fork();
+
+	setup(child < 0 ? -errno : 0);
+	if (!child) {
+		struct event event = instructions_on(1);
+
+		event.config[0] |= EVENT_MARK;
+		event.attr.sample_period = LOOP_INSTRUCTIONS / 4;
+		if (!event_open(&event, NULL) && !event_enable(&event))
+			workload_spin(LOOP_INSTRUCTIONS / 4);
+		_exit(0);
+	}
+	setup(waitpid(child, NULL, 0) < 0 ? -errno : 0);
+}
+
+static void read_siers(u64 siers[3])
+{
+	siers[0] = read_spr(SPR_SIER);
+	if (core_driver() >= DRIVER_POWER10_DD1 && power_cpu().isa_generation >= 10) {
+		siers[1] = read_spr(SPR_SIER2);
+		siers[2] = read_spr(SPR_SIER3);
+	}
+}
+
+RULE(power_ebb_context, sample_survives_another_task, NEEDS(&power_driver, &user_events),
+     "After an overflow, SIER, and from Power10 SIER2 and SIER3, stay as they are while another task takes samples.",
+     SOURCE "; Linux commit c718547e4a92")
+{
+	struct event event = start_and_overflow();
+	u64 before[3] = {}, after[3] = {};
+
+	read_siers(before);
+	let_another_task_sample();
+	must_read(&event);
+	read_siers(after);
+	for (int i = 0; i < 3; i++)
+		check(after[i] == before[i], "%s: expected %#llx in SIER%.0d, got %#llx",
+		      event_describe(&event), before[i], i ? i + 1 : 0, after[i]);
+}
+
+/*
+ * Have PMC1 overflow after @instructions, sleep for @ns, and then spin for far longer. The handler
+ * is the end of the block, and need not return. Return: whether it was reached.
+ */
+static bool reaches_handler(u64 instructions, long ns)
+{
+	const struct timespec pause = { .tv_nsec = ns };
+	u64 reached;
+
+	write_spr(SPR_MMCR0, USER_MMCR0_FC);
+	write_spr(SPR_PMC(1), OVERFLOWED - instructions);
+	__asm__ volatile("	bl	0f\n"
+			 "0:	mflr	3\n"
+			 "	addi	3, 3, 2f - 0b\n"
+			 "	mtspr	%[ebbhr], 3\n"
+			 "	mtspr	%[bescr], %[enable]\n"
+			 "	mtspr	%[mmcr0], %[run]\n"
+			 "	li	0, %[nanosleep]\n"
+			 "	mr	3, %[pause]\n"
+			 "	li	4, 0\n"
+			 "	sc\n"
+			 "	mtctr	%[turns]\n"
+			 "1:	bdnz	1b\n"
+			 "	li	%[reached], 0\n"
+			 "	b	3f\n"
+			 "2:	li	%[reached], 1\n"
+			 "3:	li	3, 0\n"
+			 "	mtspr	%[bescr], 3"
+			 : [reached] "=r"(reached)
+			 : [ebbhr] "i"(SPR_EBBHR), [bescr] "i"(SPR_BESCR), [mmcr0] "i"(SPR_MMCR0),
+			   [nanosleep] "i"(SYS_nanosleep), [enable] "r"(BESCR_GE | BESCR_PME),
+			   [run] "r"(USER_MMCR0_PMAE), [pause] "r"(&pause),
+			   [turns] "r"(2 * LOOP_INSTRUCTIONS)
+			 : "r0", "r3", "r4", "r5", "r6", "r7", "r8", "r9", "r10", "r11", "r12",
+			   "lr", "ctr", "xer", "cr0", "memory");
+	return reached;
+}
+
+RULE(power_ebb_context, overflow_reaches_the_handler, RUNNING,
+     "With BESCR[GE] and BESCR[PME], each overflow branches to the address in EBBHR, and there is no branch without one.",
+     SOURCE)
+{
+	struct event event = start_ebb_event();
+
+	for (int round = 1; round <= 3; round++) {
+		check(reaches_handler(LOOP_INSTRUCTIONS, 0), "%s: overflow %d caused no branch",
+		      event_describe(&event), round);
+		check(!reaches_handler(BIT(30), 0), "%s: a branch came with no overflow",
+		      event_describe(&event));
+	}
+}
+
+RULE(power_ebb_context, branch_waits_through_a_switch,
+     NEEDS(&any_power_driver, &current_events, &kernel_events),
+     "An overflow in the kernel, as the thread goes to sleep, branches to its handler once it runs again.",
+     SOURCE "; Linux commit c2e37a2626a7")
+{
+	struct event event = instructions_on(1);
+
+	event.attr.exclude_kernel = 0;
+	start_ebb_group(&event, 1);
+	/* Some of these end between the system call and the switch. */
+	for (u64 instructions = 32; instructions < 16384; instructions *= 2)
+		check(reaches_handler(instructions, NSEC_PER_MSEC),
+		      "%s: an overflow %llu instructions into a sleep caused no branch",
+		      event_describe(&event), instructions);
 }
 
 RULES_MAIN

@@ -66,7 +66,7 @@ static void check_same(const char *name, const char *reg, u64 by_code, u64 by_nu
 }
 
 RULE(power_mapping, programs_published_code,
-     NEEDS(&power_driver, &current_events, &native_mode, &user_events, &sampled_mmcrs),
+     NEEDS(&power_driver, &current_events, &native_mode, &user_events, &visible_mmcr1),
      "Each hardware and cache event programs the PMU as the code does that events/ gives for its name.",
      SOURCE)
 {

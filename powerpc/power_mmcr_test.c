@@ -6,14 +6,14 @@
 #include "../common/harness.h"
 #include "alternatives.h"
 #include "mmcr.h"
+#include "spr.h"
 
 #define ENCODING "the raw event encoding in arch/powerpc/perf/power8-pmu.c to power10-pmu.c"
 #define ISA "Power ISA Book III, Performance Monitor Facility"
 
 #define SAMPLING NEEDS(&any_power_driver, &user_events)
 #define SAMPLING_ALL NEEDS(&power_driver, &user_events, &sampled_mmcrs)
-
-#define SPR_USER_MMCRA 770
+#define SAMPLING_MMCR1 NEEDS(&power_driver, &user_events, &visible_mmcr1)
 
 static struct event instructions_on(int pmc)
 {
@@ -82,28 +82,28 @@ static void sweep_unused(enum field_id id, u64 code)
 
 RULE_GROUP(power_mmcr)
 
-RULE(power_mmcr, pmcxsel, SAMPLING_ALL,
+RULE(power_mmcr, pmcxsel, SAMPLING_MMCR1,
      "Each pmcxsel, on each of PMC1-4, sets that counter's PMCxSEL in MMCR1 and no other bit.",
      ENCODING)
 {
 	sweep_side_by_side(FIELD_PMCXSEL);
 }
 
-RULE(power_mmcr, unit, SAMPLING_ALL,
+RULE(power_mmcr, unit, SAMPLING_MMCR1,
      "Each unit, on each of PMC1-4, sets that counter's PMCxUNIT in MMCR1 and no other bit.",
      ENCODING)
 {
 	sweep(FIELD_UNIT);
 }
 
-RULE(power_mmcr, combine, SAMPLING_ALL,
+RULE(power_mmcr, combine, SAMPLING_MMCR1,
      "Each combine, on each of PMC1-4, sets that counter's PMCxCOMB in MMCR1 and no other bit.",
      ENCODING)
 {
 	sweep(FIELD_COMBINE);
 }
 
-RULE(power_mmcr, cache_sel, SAMPLING_ALL,
+RULE(power_mmcr, cache_sel, SAMPLING_MMCR1,
      "The low two bits of cache_sel, from any of PMC1-4, set MMCR1 bits 46-47 and no other.",
      ENCODING)
 {
@@ -170,7 +170,7 @@ RULE(power_mmcr, thresh_cmp, SAMPLING,
 }
 
 RULE(power_mmcr, fab_match, SAMPLING,
-     "On POWER8, the thresh_start and thresh_stop of a fabric-match event are its match value, and stay out of MMCRA.",
+     "On POWER8, the thresh_start and thresh_stop of a fabric-match event are its match value in MMCR1, and stay out of MMCRA.",
      ENCODING)
 {
 	sweep(FIELD_FAB_MATCH);
@@ -332,7 +332,7 @@ static void check_ebb_mmcra(struct event event)
 	must_open(&event, 1);
 	setup(event_enable(&event));
 	must_read(&event);
-	__asm__ volatile("mfspr %0, %1" : "=r"(seen.mmcra) : "i"(SPR_USER_MMCRA));
+	seen.mmcra = read_spr(SPR_MMCRA);
 	event_close(&event);
 	check_mmcrs(&event, 1, &seen, &compared);
 }

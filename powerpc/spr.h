@@ -5,12 +5,17 @@
 
 #include "../common/util.h"
 
+#define SPR_SIER2 736
+#define SPR_SIER3 737
+#define SPR_SIER 768
 #define SPR_MMCR2 769
 #define SPR_MMCRA 770
 #define SPR_PMC(pmc) (770 + (pmc))
 #define SPR_MMCR0 779
 #define SPR_SIAR 780
 #define SPR_SDAR 781
+#define SPR_MMCR1 782
+#define SPR_EBBHR 804
 #define SPR_BESCR 806
 
 /* All that user space sees of MMCR0 */

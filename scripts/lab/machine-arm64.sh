@@ -28,7 +28,7 @@ register_field() {
 
 	[[ ! $field =~ ^0x[0-9a-f]{1,15}$ ]] || field=$((field))
 	case $1 in
-	pmuv3.version) codes=([3.0]=1 [3.1]=4 [3.4]=5 [3.5]=6 [3.9]=9) ;;
+	pmuv3.version) codes=([none]=0 [3.0]=1 [3.1]=4 [3.4]=5 [3.5]=6 [3.9]=9) ;;
 	pmuv3.icntr | spe.ernd | spe.arch_inst | spe.eft | spe.fds) codes=([no]=0 [yes]=1 [0]=0 [1]=1) ;;
 	pmuv3.bus_width) for bits in 0 {3..12}; do codes[$((1 << bits >> 1))]=$bits; done ;;
 	pmuv3.threshold_max) for bits in {0..12}; do codes[$(((1 << bits) - 1))]=$bits; done ;;

@@ -1,0 +1,39 @@
+/*
+ * How a POWER PMU signals an alert: as an interrupt or, with MMCR0[EBE], as the thread's
+ * event-based exception
+ *
+ * SPDX-License-Identifier: GPL-2.0-or-later
+ */
+
+#define ALERT_LINES (PPC_INTERRUPT_PERFM | PPC_INTERRUPT_EBB)
+
+/* On POWER8E, a write that sets MMCR0[PMAO] raises nothing. */
+static bool needs_real_overflow(CPUPPCState *env)
+{
+    return (env->spr[SPR_PVR] & CPU_POWERPC_POWER_SERVER_MASK) ==
+           CPU_POWERPC_POWER8E_BASE;
+}
+
+static void pmu_signal_alert(PowerPCCPU *cpu, bool has_overflowed)
+{
+    CPUPPCState *env = &cpu->env;
+    uint64_t mmcr0 = env->spr[SPR_POWER_MMCR0];
+    bool exists = (mmcr0 & MMCR0_PMAO) &&
+                  (has_overflowed || !needs_real_overflow(env) ||
+                   (env->pending_interrupts & ALERT_LINES));
+
+    ppc_set_irq(cpu, PPC_INTERRUPT_PERFM, exists && !(mmcr0 & MMCR0_EBE));
+    ppc_set_irq(cpu, PPC_INTERRUPT_EBB, exists && (mmcr0 & MMCR0_EBE));
+}
+
+/* Before MMCR0 is written. The timer for an overflow of cycles may be late. */
+static void pmu_notice_pmc6(CPUPPCState *env)
+{
+    uint64_t enabled = MMCR0_PMAE | MMCR0_PMCjCE;
+
+    if ((env->pmc_cyc_cnt & BIT(6)) &&
+        (env->spr[SPR_POWER_MMCR0] & enabled) == enabled &&
+        env->spr[SPR_POWER_PMC6] >= PMC_COUNTER_NEGATIVE_VAL) {
+        pmu_signal_alert(env_archcpu(env), true);
+    }
+}

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The exact values that the driver leaves in the PMCs, which any task may read. From POWER8. */
+#include "../common/harness.h"
+#include "known_loop.h"
+#include "mmcr.h"
+#include "spr.h"
+
+#define SOURCE "Power ISA, Book III, Performance Monitor Counters"
+#define COUNTING NEEDS(&any_power_driver, &current_events, &user_events)
+
+#define OVERFLOWED BIT(31)
+#define PMC1_CYCLES 0x100f0
+#define MAX_GHZ 10
+
+static u64 read_pmc(int pmc)
+{
+	switch (pmc) {
+	case 1:
+		return read_spr(SPR_PMC(1));
+	case 2:
+		return read_spr(SPR_PMC(2));
+	case 3:
+		return read_spr(SPR_PMC(3));
+	default:
+		return read_spr(SPR_PMC(4));
+	}
+}
+
+static void start_pinned(struct event *event)
+{
+	event->attr.pinned = 1;
+	must_open(event, 1);
+	setup(event_enable(event));
+	must_read(event);
+}
+
+/* A PMCxSEL of 0 selects nothing, so the counter stays where the driver put it. */
+static void check_start(int pmc, u64 period)
+{
+	struct event event = unscheduled_event(on_pmc(0, pmc));
+	u64 expected = period && period < OVERFLOWED ? OVERFLOWED - period : 0, first, again;
+
+	event.attr.sample_period = period;
+	start_pinned(&event);
+	first = read_pmc(pmc);
+	switch_out();
+	again = read_pmc(pmc);
+	check(first == expected && again == expected,
+	      "%s: expected %#llx in PMC%d, got %#llx, and %#llx after a context switch",
+	      event_describe(&event), expected, pmc, first, again);
+	event_close(&event);
+}
+
+RULE_GROUP(power_counter)
+
+RULE(power_counter, starts_a_period_below_overflow, COUNTING,
+     "A PMC starts at 2^31 less its event's period, or at 0 if that is longer or there is none.",
+     SOURCE)
+{
+	static const u64 periods[] = {
+		0, 1, 2, 1001, OVERFLOWED - 1, OVERFLOWED, OVERFLOWED + 1, BIT(32) + 1
+	};
+
+	if (run_on_pmu(core_pmu()) < 0)
+		return;
+	for (int pmc = 1; pmc <= PROGRAMMABLE_PMCS; pmc++)
+		for (size_t i = 0; i < ARRAY_SIZE(periods); i++)
+			check_start(pmc, periods[i]);
+}
+
+/* The page's offset and the PMC add up to the count, so this is the count at the next overflow. */
+static u64 next_overflow(const struct ring *ring)
+{
+	return __atomic_load_n(&ring->control->offset, __ATOMIC_RELAXED) + OVERFLOWED;
+}
+
+static u64 drift_after_work(struct event *event, bool *was_throttled)
+{
+	static union record record;
+	u64 period = event->attr.sample_period, first, last;
+	struct ring ring;
+
+	must_open(event, 1);
+	setup(ring_map(&ring, event, 0));
+	setup(event_enable(event));
+	must_read(event);
+	first = next_overflow(&ring);
+	for (int loop = 0; loop < 4; loop++) {
+		known_loop(1);
+		if (loop % 2)
+			switch_out();
+	}
+	last = next_overflow(&ring);
+	*was_throttled = setup(ring_read_type(&ring, &record, PERF_RECORD_THROTTLE));
+	ring_unmap(&ring);
+	event_close(event);
+	return last == first ? period : last % period;
+}
+
+RULE(power_counter, overflows_do_not_drift, COUNTING,
+     "However late each interrupt is, the next overflow is set for a whole number of periods.",
+     SOURCE "; perf_event_open(2), sample_period")
+{
+	struct event event = instructions_on(1);
+	bool was_throttled;
+	int tries = 0;
+	u64 drift;
+
+	stop_throttling();
+	event.attr.pinned = 1;
+	event.attr.sample_period = LOOP_INSTRUCTIONS + 300001;
+	/* A context switch between an overflow and its interrupt puts the next one off. */
+	do
+		drift = drift_after_work(&event, &was_throttled);
+	while (drift && ++tries < LOOP_TRIES);
+	if (drift && was_throttled)
+		skip("throttling restarted the period; run as root with PMU_ALLOW=sysctl");
+	check(!drift, "%s: the next overflow is %llu instructions past a whole number of periods",
+	      event_describe(&event), drift);
+}
+
+static void check_cleared(int pmc)
+{
+	struct event stays = instructions_on(pmc % PROGRAMMABLE_PMCS + 1);
+	struct event leaves = instructions_on(pmc);
+	u64 left;
+
+	start_pinned(&stays);
+	start_pinned(&leaves);
+	known_loop(1);
+	setup(event_disable(&leaves));
+	left = read_pmc(pmc);
+	event_close(&stays);
+	event_close(&leaves);
+	if (left)
+		require_whole_pmu();
+	check(!left, "%s is disabled, but PMC%d holds %llu", event_describe(&leaves), pmc, left);
+}
+
+RULE(power_counter, is_cleared_and_stopped, COUNTING,
+     "The PMC of an event that is disabled reads 0, and stays so while another event counts on.",
+     SOURCE "; power_pmu_del() in arch/powerpc/perf/core-book3s.c")
+{
+	if (run_on_pmu(core_pmu()) < 0)
+		return;
+	for (int pmc = 1; pmc <= PROGRAMMABLE_PMCS; pmc++)
+		check_cleared(pmc);
+}
+
+static struct event on_this_cpu(u64 code, int cpu)
+{
+	struct event event = cpu_event(core_pmu(), cpu);
+
+	event.config[0] = code;
+	return event;
+}
+
+/* A task's counters would start afresh at each switch. PMC6 runs unused beside PMC5. */
+RULE(power_counter, counts_through_overflow, NEEDS(&any_power_driver, &current_events, &cpu_events),
+     "An event with no period counts on past 2^31, and the overflow of an unused counter stops nothing.",
+     SOURCE)
+{
+	const u64 goal = OVERFLOWED + OVERFLOWED / 8;
+	int cpu = run_on_pmu(core_pmu());
+	struct event group[] = { on_this_cpu(PMC1_CYCLES, cpu),
+				 on_this_cpu(PMC5_INSTRUCTIONS, cpu) };
+	u64 cycles = 0, loops = 0, instructions, before_read = now_ns();
+
+	if (cpu < 0)
+		return;
+	group->attr.pinned = 1;
+	must_open(group, 2);
+	setup(group_enable(group, 2));
+	for (; cycles < goal; loops += 4) {
+		u64 last = cycles, since = before_read, ns;
+
+		known_loop(4);
+		before_read = now_ns();
+		cycles = must_read(group).value;
+		ns = now_ns() - since;
+		if (cycles <= last || cycles - last > MAX_GHZ * ns)
+			fail("%s: within %llu ns, the count went from %#llx to %#llx",
+			     event_describe(group), ns, last, cycles);
+	}
+	instructions = must_read(&group[1]).value;
+	check(instructions >= loops * LOOP_INSTRUCTIONS / 100 * 99,
+	      "%s: expected at least %llu million instructions, got %llu",
+	      event_describe(&group[1]), loops, instructions);
+}
+
+RULES_MAIN

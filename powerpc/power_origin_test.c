@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: GPL-2.0
+/*
+ * Where a sample says that it was taken. Its interrupt comes late, so the hardware's record, in
+ * SIAR and SIER, may be of another privilege level than the interrupted code. From POWER8.
+ */
+#include <sys/syscall.h>
+
+#include "../common/harness.h"
+#include "pmc5_sampler.h"
+
+#define SOURCE "Power ISA, Book III, SIAR and SIER"
+
+#define SIER_HYPERVISOR BIT(24)
+#define SIER_PROBLEM_STATE BIT(25)
+#define MSR_HV BIT(60)
+
+typedef void sample_check(const struct event *event, const struct sample *sample, int mode);
+
+static sample_check *current_check;
+
+static u64 reg(const struct sample *sample, const char *name)
+{
+	u64 value;
+
+	setup(sample_reg(sample, name, &value));
+	return value;
+}
+
+static bool is_kernel_address(u64 address)
+{
+	return address >> 62 == 3;
+}
+
+static bool interrupted_user(const struct sample *sample)
+{
+	return reg(sample, "msr") & MSR_PROBLEM_STATE;
+}
+
+static void cross_levels(u64 turns)
+{
+	for (u64 i = 0; i < turns / 200; i++) {
+		syscall(SYS_getppid);
+		workload_spin(40);
+	}
+}
+
+static bool check_and_go_on(const struct event *event, const union record *record)
+{
+	struct sample sample;
+
+	setup(sample_parse(&sample, event, record));
+	if (sample.regs_mask)
+		current_check(event, &sample, record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK);
+	return false;
+}
+
+static struct event sampler(u64 sample_type, bool is_marked, bool with_kernel)
+{
+	struct event event = pmc5_sampler(sample_type);
+
+	event.config[0] = PMC1_INSTRUCTIONS;
+	must_set(&event, "mark=%d", is_marked);
+	event.attr.exclude_kernel = event.attr.exclude_hv = !with_kernel;
+	setup(event_sample_reg(&event, "msr"));
+	setup(event_sample_reg(&event, "nip"));
+	setup(event_sample_reg(&event, "sier"));
+	return event;
+}
+
+static void check_each_sample(struct event event, sample_check *check_one)
+{
+	union record record;
+
+	skip_if_unchecked("each sample was throttled; run as root with PMU_ALLOW=sysctl");
+	stop_throttling();
+	current_check = check_one;
+	find_steady_sample_in(cross_levels, &event, &record, check_and_go_on);
+}
+
+static int level_by_sier(u64 sier, bool kernel_is_hypervisor)
+{
+	if (sier & SIER_PROBLEM_STATE)
+		return PERF_RECORD_MISC_USER;
+	return sier & SIER_HYPERVISOR && !kernel_is_hypervisor ? PERF_RECORD_MISC_HYPERVISOR :
+								 PERF_RECORD_MISC_KERNEL;
+}
+
+static void check_level(const struct event *event, const struct sample *sample, int mode)
+{
+	int by_sier = level_by_sier(reg(sample, "sier"), reg(sample, "msr") & MSR_HV);
+	int expected = by_sier;
+
+	/* Power10's bits can be wrong, and only a hypervisor's address tells nothing. */
+	if (generation() >= 10 && by_sier != PERF_RECORD_MISC_HYPERVISOR)
+		expected = is_kernel_address(sample->ip) ? PERF_RECORD_MISC_KERNEL :
+							   PERF_RECORD_MISC_USER;
+	if (mode != expected && mode == by_sier)
+		known_bug(BUG_POWER10_LEVEL_FROM_SIER, "%s: the sample at %#llx has level %d",
+			  event_describe(event), sample->ip, mode);
+	else
+		check(mode == expected, "%s: for SIER %#llx at %#llx, expected level %d, got %d",
+		      event_describe(event), reg(sample, "sier"), sample->ip, expected, mode);
+}
+
+RULE_GROUP(power_origin)
+
+RULE(power_origin, level_of_marked_instruction, NEEDS(&power_driver, &kernel_events),
+     "A marked sample is the user's, the kernel's or the hypervisor's as SIER says. From Power10, its address decides between the first two.",
+     SOURCE "; Linux commit 0300a92e96cb")
+{
+	check_each_sample(sampler(PERF_SAMPLE_IP, true, true), check_level);
+}
+
+static void check_address(const struct event *event, const struct sample *sample, int mode)
+{
+	bool sampled_user = reg(sample, "sier") & SIER_PROBLEM_STATE;
+	u64 siar = reg(sample, "siar"), nip = reg(sample, "nip");
+
+	if (!sampled_user)
+		check(sample->ip == (siar ?: nip),
+		      "%s: expected SIAR, %#llx, as the address of a sample of the kernel; got %#llx",
+		      event_describe(event), siar, sample->ip);
+	else if (interrupted_user(sample))
+		check(sample->ip == nip && mode == PERF_RECORD_MISC_USER,
+		      "%s: expected the user's NIP, %#llx, as the address; got %#llx and level %d",
+		      event_describe(event), nip, sample->ip, mode);
+}
+
+RULE(power_origin, address_of_unmarked_sample,
+     NEEDS(&power_driver, &power9_or_later, &kernel_events),
+     "An unmarked sample of the kernel is at SIAR, so that code with interrupts off is seen. One of user space is at the NIP, to match its registers.",
+     SOURCE "; perf_read_regs() in arch/powerpc/perf/core-book3s.c")
+{
+	struct event event = sampler(PERF_SAMPLE_IP, false, true);
+
+	setup(event_sample_reg(&event, "siar"));
+	if (try_group(&event, 1) == EINVAL)
+		missing_feature(FEATURE_POWER_COUNTER_REGS, "cpu refuses to sample SIAR");
+	check_each_sample(event, check_address);
+}
+
+static void check_hidden(const struct event *event, const struct sample *sample,
+			 int mode __attribute__((unused)))
+{
+	/* A late interrupt may give a NIP in the kernel, and all ones stand for no data address. */
+	if ((is_kernel_address(sample->ip) && interrupted_user(sample)) ||
+	    (is_kernel_address(sample->addr) && sample->addr != ~0ULL))
+		known_bug(BUG_POWER_KERNEL_ADDRESS_LEAKS,
+			  "%s: a sample has the address %#llx and the data address %#llx",
+			  event_describe(event), sample->ip, sample->addr);
+	else
+		check_passed();
+}
+
+RULE(power_origin, kernel_addresses_are_hidden, NEEDS(&power_driver, &user_events),
+     "An event that excludes the kernel gives no address of its code or data, even if the hardware sampled one.",
+     "Linux commits cd1231d7035f, aa8e21c053d7, 5ae5fbd21079")
+{
+	for (int is_marked = 0; is_marked <= 1; is_marked++) {
+		check_each_sample(sampler(PERF_SAMPLE_IP, is_marked, false), check_hidden);
+		check_each_sample(sampler(PERF_SAMPLE_ADDR, is_marked, false), check_hidden);
+	}
+}
+
+RULES_MAIN
