@@ -164,25 +164,27 @@ static struct spe_trace trace_both_levels(struct event event)
 	return trace;
 }
 
+static int count_at_level(const struct spe_trace *trace, bool in_kernel)
+{
+	int count = 0;
+
+	for (int i = 0; i < trace->count; i++)
+		count += spe_has(&trace->records[i], SPE_PC) &&
+			 !!spe_exception_level(trace->records[i].payload[SPE_PC]) == in_kernel;
+	return count;
+}
+
 static void check_levels(const struct pmu *pmu, bool user, bool kernel)
 {
 	struct event event = loop_event(pmu, "");
-	int in_user = 0, in_kernel = 0;
+	int in_user, in_kernel;
 	struct spe_trace trace;
 
 	event.attr.exclude_user = !user;
 	event.attr.exclude_kernel = !kernel;
 	trace = trace_both_levels(event);
-	for (int i = 0; i < trace.count; i++) {
-		u64 pc = trace.records[i].payload[SPE_PC];
-
-		if (!spe_has(&trace.records[i], SPE_PC))
-			continue;
-		if (spe_exception_level(pc))
-			in_kernel++;
-		else
-			in_user++;
-	}
+	in_user = count_at_level(&trace, false);
+	in_kernel = count_at_level(&trace, true);
 	check(!!in_user == user && !!in_kernel == kernel,
 	      "%s: expected %s records of user space and %s of the kernel, got %d and %d",
 	      event_describe(&event), user ? "some" : "no", kernel ? "some" : "none", in_user,
@@ -204,6 +206,44 @@ RULE(spe_record, exclude_user, NEEDS(&spe, &kernel_events),
 		check_levels(pmu, true, true);
 		check_levels(pmu, false, true);
 		check_levels(pmu, false, false);
+	}
+}
+
+/* Return: the records of the kernel that came as a user's event began, after one of the kernel. */
+static int count_leaked(const struct pmu *pmu, u64 turns)
+{
+	struct event of_user = fill_event(pmu), of_kernel = of_user;
+	struct spe_session session;
+	struct spe_trace trace;
+	int leaked;
+
+	of_kernel.attr.exclude_kernel = 0;
+	spe_begin(&session, of_kernel, 2 * (size_t)getpagesize());
+	setup(event_enable(&session.event));
+	spe_loop(turns);
+	spe_end(&session);
+
+	spe_begin(&session, of_user, 2 * (size_t)getpagesize());
+	profile_loop(&session, 1);
+	trace = trace_finish(&session);
+	leaked = count_at_level(&trace, true);
+	trace_free(&trace);
+	return leaked;
+}
+
+RULE(spe_record, last_event_leaves_no_level, NEEDS(&spe, &kernel_events),
+     "An event with exclude_kernel records none of the kernel's work to start it, though the event before it recorded the kernel.",
+     PMSCR)
+{
+	for_each_pmu(pmu, spe_enter) {
+		int leaked = 0;
+
+		/* The start is a small part of an interval, so each first event ends at another. */
+		for (u64 turns = 0; turns < 256 && !leaked; turns += 16)
+			leaked = count_leaked(pmu, turns);
+		check(!leaked,
+		      "%s: after an event of the kernel, one without got %d of its records",
+		      pmu->name, leaked);
 	}
 }
 

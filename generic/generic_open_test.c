@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* That the events which any PMU publishes can be opened. Nothing is counted. Applies everywhere. */
+/* Which events open, whatever the PMU. Nothing is counted. Applies everywhere. */
 #include "../common/arch/power.h"
 #include "../common/harness.h"
 #include "survey.h"
@@ -91,6 +91,21 @@ RULE(generic_open, published_events, NEEDS(&cpu_events),
 		}
 	}
 	skip_if_unchecked("no PMU here publishes an event to try; load the driver of one");
+}
+
+RULE(generic_open, unknown_type_is_nobodys, NEEDS(&user_events),
+     "An event of a type that no PMU has gives ENOENT: the kernel offers it to each driver, and none may claim it.",
+     "perf_event_open(2), ENOENT; struct pmu in include/linux/perf_event.h")
+{
+	struct event twin = task_event(require_pmu("software")), event;
+
+	for_each_pmu(pmu, NULL)
+		if (!survey_includes(pmu))
+			skip("the event would reach %s; take it out of generic.exclude", pmu->name);
+	twin.config[0] = PERF_COUNT_SW_PAGE_FAULTS;
+	event = twin;
+	event.attr.type = INT_MAX;
+	check_refusal(event, ENOENT, twin);
 }
 
 RULES_MAIN
