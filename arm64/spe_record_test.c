@@ -209,26 +209,22 @@ RULE(spe_record, exclude_user, NEEDS(&spe, &kernel_events),
 	}
 }
 
-/* Return: the records of the kernel that came as a user's event began, after one of the kernel. */
-static int count_leaked(const struct pmu *pmu, u64 turns)
+/* A short run of an event of user space, after one of the kernel too that ran for @turns */
+static struct spe_trace trace_after_kernel_event(const struct pmu *pmu, u64 turns)
 {
 	struct event of_user = fill_event(pmu), of_kernel = of_user;
 	struct spe_session session;
-	struct spe_trace trace;
-	int leaked;
 
 	of_kernel.attr.exclude_kernel = 0;
 	spe_begin(&session, of_kernel, 2 * (size_t)getpagesize());
 	setup(event_enable(&session.event));
 	spe_loop(turns);
+	must_read_running(&session.event);
 	spe_end(&session);
 
 	spe_begin(&session, of_user, 2 * (size_t)getpagesize());
-	profile_loop(&session, 1);
-	trace = trace_finish(&session);
-	leaked = count_at_level(&trace, true);
-	trace_free(&trace);
-	return leaked;
+	profile_loop(&session, 2 * SLICE_SAMPLES);
+	return trace_finish(&session);
 }
 
 RULE(spe_record, last_event_leaves_no_level, NEEDS(&spe, &kernel_events),
@@ -236,14 +232,20 @@ RULE(spe_record, last_event_leaves_no_level, NEEDS(&spe, &kernel_events),
      PMSCR)
 {
 	for_each_pmu(pmu, spe_enter) {
-		int leaked = 0;
+		u64 step = spe_cap(pmu, "min_interval") / 16 + 1;
+		int in_user = 0, in_kernel = 0;
 
 		/* The start is a small part of an interval, so each first event ends at another. */
-		for (u64 turns = 0; turns < 256 && !leaked; turns += 16)
-			leaked = count_leaked(pmu, turns);
-		check(!leaked,
-		      "%s: after an event of the kernel, one without got %d of its records",
-		      pmu->name, leaked);
+		for (u64 round = 0; round < 16; round++) {
+			struct spe_trace trace = trace_after_kernel_event(pmu, round * step);
+
+			in_user += count_at_level(&trace, false);
+			in_kernel += count_at_level(&trace, true);
+			trace_free(&trace);
+		}
+		check(in_user && !in_kernel,
+		      "%s: expected some records of user space and none of the kernel, got %d and %d",
+		      pmu->name, in_user, in_kernel);
 	}
 }
 

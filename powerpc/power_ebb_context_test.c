@@ -12,6 +12,7 @@
 
 #define EVENT_EBB BIT(63)
 #define EVENT_MARK BIT(8)
+#define ANY_PMC_CYCLES 0x1e
 #define USER_MMCR2_FC2P BIT(53)
 #define BESCR_GE BIT(63)
 #define BESCR_PME BIT(32)
@@ -123,9 +124,11 @@ RULE(power_ebb_context, frozen_counters_survive_a_switch, RUNNING,
 {
 	struct event group[PMCS];
 
-	for (int pmc = 1; pmc < PMCS; pmc++)
-		group[pmc - 1] = instructions_on(pmc);
-	group[PMCS - 1] = unscheduled_event(PMC6_CYCLES);
+	/* Cycles move a counter that is thawed for however short a time. */
+	for (int pmc = 1; pmc <= PROGRAMMABLE_PMCS; pmc++)
+		group[pmc - 1] = unscheduled_event(on_pmc(ANY_PMC_CYCLES, pmc));
+	group[4] = unscheduled_event(PMC5_INSTRUCTIONS);
+	group[5] = unscheduled_event(PMC6_CYCLES);
 	start_ebb_group(group, PMCS);
 	/* With no BESCR[PME] there is no branch, but the kernel must take it that there may be. */
 	write_spr(SPR_BESCR, BESCR_GE);
@@ -168,22 +171,28 @@ RULE(power_ebb_context, alert_survives_a_switch, NEEDS(&power_driver, &user_even
 	      read_spr(SPR_SDAR));
 }
 
-/* It has the PMU while we wait, and leaves its own samples in the registers. */
+/* It has the PMU while we wait. Its work has no load or store, so its SIER is unlike ours. */
 static void let_another_task_sample(void)
 {
 	pid_t child = fork();
+	int status;
 
 	setup(child < 0 ? -errno : 0);
 	if (!child) {
 		struct event event = instructions_on(1);
+		struct count count = {};
 
 		event.config[0] |= EVENT_MARK;
 		event.attr.sample_period = LOOP_INSTRUCTIONS / 4;
-		if (!event_open(&event, NULL) && !event_enable(&event))
-			workload_spin(LOOP_INSTRUCTIONS / 4);
-		_exit(0);
+		if (!event_open(&event, NULL) && !event_enable(&event)) {
+			known_loop(1);
+			event_read(&event, &count);
+		}
+		_exit(count.value < event.attr.sample_period);
 	}
-	setup(waitpid(child, NULL, 0) < 0 ? -errno : 0);
+	setup(waitpid(child, &status, 0) < 0 ? -errno : 0);
+	if (status)
+		fail("the other task's event never overflowed, and its status is %#x", status);
 }
 
 static void read_siers(u64 siers[3])
@@ -202,7 +211,12 @@ RULE(power_ebb_context, sample_survives_another_task, NEEDS(&power_driver, &user
 	struct event event = start_and_overflow();
 	u64 before[3] = {}, after[3] = {};
 
+	if (!(read_spr(SPR_MMCR0) & USER_MMCR0_PMAO))
+		fail("%s: expected an alert in MMCR0, got %#llx", event_describe(&event),
+		     read_spr(SPR_MMCR0));
 	read_siers(before);
+	if (!before[0])
+		note("SIER is 0, so losing it may not show");
 	let_another_task_sample();
 	must_read(&event);
 	read_siers(after);
@@ -273,10 +287,17 @@ RULE(power_ebb_context, branch_waits_through_a_switch,
 	event.attr.exclude_kernel = 0;
 	start_ebb_group(&event, 1);
 	/* Some of these end between the system call and the switch. */
-	for (u64 instructions = 32; instructions < 16384; instructions *= 2)
-		check(reaches_handler(instructions, NSEC_PER_MSEC),
-		      "%s: an overflow %llu instructions into a sleep caused no branch",
+	for (u64 instructions = 32; instructions < 16384; instructions *= 2) {
+		int tries = 0;
+
+		/* POWER8 may miss an overflow just as it is frozen, so each try moves it on. */
+		while (!reaches_handler(instructions + 16 * (u64)tries, NSEC_PER_MSEC) &&
+		       ++tries < LOOP_TRIES)
+			;
+		check(tries < LOOP_TRIES,
+		      "%s: an overflow about %llu instructions into a sleep caused no branch",
 		      event_describe(&event), instructions);
+	}
 }
 
 RULES_MAIN

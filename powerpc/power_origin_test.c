@@ -17,6 +17,7 @@
 typedef void sample_check(const struct event *event, const struct sample *sample, int mode);
 
 static sample_check *current_check;
+static int samples_at[PERF_RECORD_MISC_CPUMODE_MASK + 1];
 
 static u64 reg(const struct sample *sample, const char *name)
 {
@@ -46,11 +47,12 @@ static void cross_levels(u64 turns)
 
 static bool check_and_go_on(const struct event *event, const union record *record)
 {
+	int mode = record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK;
 	struct sample sample;
 
 	setup(sample_parse(&sample, event, record));
-	if (sample.regs_mask)
-		current_check(event, &sample, record->header.misc & PERF_RECORD_MISC_CPUMODE_MASK);
+	current_check(event, &sample, mode);
+	samples_at[mode]++;
 	return false;
 }
 
@@ -71,7 +73,8 @@ static void check_each_sample(struct event event, sample_check *check_one)
 {
 	union record record;
 
-	skip_if_unchecked("each sample was throttled; run as root with PMU_ALLOW=sysctl");
+	skip_if_unchecked(
+		"each sample was throttled, or of no instruction; run as root with PMU_ALLOW=sysctl");
 	stop_throttling();
 	current_check = check_one;
 	find_steady_sample_in(cross_levels, &event, &record, check_and_go_on);
@@ -102,6 +105,11 @@ static void check_level(const struct event *event, const struct sample *sample, 
 		      event_describe(event), reg(sample, "sier"), sample->ip, expected, mode);
 }
 
+static bool has_both_levels(void)
+{
+	return samples_at[PERF_RECORD_MISC_USER] && samples_at[PERF_RECORD_MISC_KERNEL];
+}
+
 RULE_GROUP(power_origin)
 
 RULE(power_origin, level_of_marked_instruction, NEEDS(&power_driver, &kernel_events),
@@ -109,6 +117,8 @@ RULE(power_origin, level_of_marked_instruction, NEEDS(&power_driver, &kernel_eve
      SOURCE "; Linux commit 0300a92e96cb")
 {
 	check_each_sample(sampler(PERF_SAMPLE_IP, true, true), check_level);
+	if (!has_both_levels())
+		skip_part("the hardware marked instructions of only one level; run it again");
 }
 
 static void check_address(const struct event *event, const struct sample *sample, int mode)
@@ -137,13 +147,19 @@ RULE(power_origin, address_of_unmarked_sample,
 	if (try_group(&event, 1) == EINVAL)
 		missing_feature(FEATURE_POWER_COUNTER_REGS, "cpu refuses to sample SIAR");
 	check_each_sample(event, check_address);
+	if (!has_both_levels() && is_throttling_on())
+		skip("throttling left too few samples; run as root with PMU_ALLOW=sysctl");
+	check(has_both_levels(), "%s: expected samples of user space and the kernel, got %d and %d",
+	      event_describe(&event), samples_at[PERF_RECORD_MISC_USER],
+	      samples_at[PERF_RECORD_MISC_KERNEL]);
 }
 
 static void check_hidden(const struct event *event, const struct sample *sample,
 			 int mode __attribute__((unused)))
 {
-	/* A late interrupt may give a NIP in the kernel, and all ones stand for no data address. */
-	if ((is_kernel_address(sample->ip) && interrupted_user(sample)) ||
+	/* A late interrupt may give its NIP in the kernel. All ones stand for no data address. */
+	if ((is_kernel_address(sample->ip) && sample->regs_mask &&
+	     sample->ip != reg(sample, "nip")) ||
 	    (is_kernel_address(sample->addr) && sample->addr != ~0ULL))
 		known_bug(BUG_POWER_KERNEL_ADDRESS_LEAKS,
 			  "%s: a sample has the address %#llx and the data address %#llx",

@@ -26,14 +26,17 @@ static void pmu_signal_alert(PowerPCCPU *cpu, bool has_overflowed)
     ppc_set_irq(cpu, PPC_INTERRUPT_EBB, exists && (mmcr0 & MMCR0_EBE));
 }
 
-/* Before MMCR0 is written. The timer for an overflow of cycles may be late. */
-static void pmu_notice_pmc6(CPUPPCState *env)
-{
-    uint64_t enabled = MMCR0_PMAE | MMCR0_PMCjCE;
+static void perfm_alert(PowerPCCPU *cpu);
 
-    if ((env->pmc_cyc_cnt & BIT(6)) &&
-        (env->spr[SPR_POWER_MMCR0] & enabled) == enabled &&
-        env->spr[SPR_POWER_PMC6] >= PMC_COUNTER_NEGATIVE_VAL) {
-        pmu_signal_alert(env_archcpu(env), true);
+/* Before MMCR0 is written, as the timer for an overflow of cycles may be late */
+static void pmu_notice_overflows(CPUPPCState *env)
+{
+    for (int sprn = SPR_POWER_PMC1; sprn <= SPR_POWER_PMC6; sprn++) {
+        if ((env->pmc_cyc_cnt & BIT(sprn - SPR_POWER_PMC1 + 1)) &&
+            (env->spr[SPR_POWER_MMCR0] & MMCR0_PMAE) &&
+            pmc_has_overflow_enabled(env, sprn) &&
+            env->spr[sprn] >= PMC_COUNTER_NEGATIVE_VAL) {
+            perfm_alert(env_archcpu(env));
+        }
     }
 }
