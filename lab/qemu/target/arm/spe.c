@@ -151,6 +151,7 @@ static void pmbptr_write(CPUARMState *env, const ARMCPRegInfo *ri,
 {
     env->spe.pmbptr =
         value & (UINT64_MAX << arm_spe_log2_align(spe_version(env)));
+    arm_spe_settle(&env->spe);
     env->spe.records = 0;
     /* The last buffer was drained, so no sample is in flight. */
     env->spe.busy_until = 0;
@@ -223,6 +224,16 @@ static void masked_write(CPUARMState *env, const ARMCPRegInfo *ri,
     raw_write(env, ri, value & (uintptr_t)ri->opaque);
 }
 
+/* A record that was not drained is lost with its buffer. */
+static void pmblimitr_write(CPUARMState *env, const ARMCPRegInfo *ri,
+                            uint64_t value)
+{
+    env->spe.pmblimitr = value & pmblimitr_bits(spe_version(env));
+    if (!FIELD_EX64(value, PMBLIMITR, E)) {
+        env->spe.pmbptr = env->spe.drained;
+    }
+}
+
 #define SPE_ENCODING(NAME, CRM, OPC2) \
     .name = (NAME), .state = ARM_CP_STATE_AA64, .opc0 = 3, .opc1 = 0, \
     .crn = 9, .crm = (CRM), .opc2 = (OPC2)
@@ -248,10 +259,11 @@ static void define_spe_regs(ARMCPU *cpu, unsigned version)
                     version >= SPE_V1P4 ? 0xffff : 0xfff) },
         { SPE_ENCODING("PMSIDR_EL1", 9, 7), .access = PL1_R,
           .type = ARM_CP_CONST, .resetvalue = cpu->spe_config.pmsidr },
-        { SPE_PLAIN("PMBLIMITR_EL1", 10, 0, pmblimitr,
-                    pmblimitr_bits(version)) },
+        { SPE_ENCODING("PMBLIMITR_EL1", 10, 0), .access = PL1_RW,
+          .fieldoffset = offsetof(CPUARMState, spe.pmblimitr),
+          .writefn = pmblimitr_write },
         { SPE_ENCODING("PMBPTR_EL1", 10, 1), .access = PL1_RW,
-          .fieldoffset = offsetof(CPUARMState, spe.pmbptr),
+          .fieldoffset = offsetof(CPUARMState, spe.visible),
           .writefn = pmbptr_write },
         { SPE_ENCODING("PMBSR_EL1", 10, 3), .access = PL1_RW, .type = ARM_CP_IO,
           .fieldoffset = offsetof(CPUARMState, spe.pmbsr),

@@ -99,6 +99,10 @@ typedef struct ARMSPEState {
     uint64_t pmbptr;
     uint64_t pmbsr;
 
+    /* PMBPTR_EL1 as of the last PSB CSYNC, the DSB after it, and the ISB after
+     * that */
+    uint64_t drained, completed, visible;
+
     /* Running totals behind the PMU's SAMPLE_* events */
     uint64_t population;
     uint64_t feed;
@@ -117,6 +121,12 @@ typedef struct ARMSPEState {
     /* Lines that sampled accesses have touched: any other line "misses" */
     uint64_t cache[SPE_CACHE_LINES];
 } ARMSPEState;
+
+/* Only the newest record waits for the barriers. */
+static inline void arm_spe_settle(ARMSPEState *spe)
+{
+    spe->drained = spe->completed = spe->visible = spe->pmbptr;
+}
 
 /* What a record can say of an A64 instruction that is about to execute */
 typedef struct SPEOperation {

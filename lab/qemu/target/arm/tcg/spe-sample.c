@@ -228,6 +228,7 @@ static uint64_t write_record(CPUARMState *env, const Record *r)
     ARMSPEState *spe = &env->spe;
     uint64_t limit = spe->pmblimitr & R_PMBLIMITR_LIMIT_MASK;
 
+    arm_spe_settle(spe);
     for (size_t done = 0; done < r->size;) {
         /* 4 KiB is the smallest granule, so a chunk has one translation. */
         size_t chunk = MIN(r->size - done, 4096 - spe->pmbptr % 4096);

@@ -1,6 +1,7 @@
 /*
  * Arm Statistical Profiling Extension: count each instruction that runs while
- * profiling is on, and sample the one on which the interval runs out
+ * profiling is on, and sample the one on which the interval runs out. Barriers
+ * bring the newest record nearer to software's view.
  *
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
@@ -28,4 +29,32 @@ static void gen_spe_count(DisasContext *s)
     gen_pc_plus_diff(s, pc, 0);
     gen_helper_spe_sample(tcg_env, pc, tcg_constant_i32((int32_t)s->insn));
     gen_set_label(done);
+}
+
+#define INSN_PSB_CSYNC 0xd503223f
+#define INSN_DSB 0xd503309f
+#define INSN_ISB 0xd50330df
+#define BARRIER_OPTION 0xf00
+
+static void gen_copy_pointer(size_t to, size_t from)
+{
+    TCGv_i64 pointer = tcg_temp_new_i64();
+
+    tcg_gen_ld_i64(pointer, tcg_env, (tcg_target_long)from);
+    tcg_gen_st_i64(pointer, tcg_env, (tcg_target_long)to);
+}
+
+#define ADVANCE(to, from) \
+    gen_copy_pointer(offsetof(CPUARMState, spe.to), \
+                     offsetof(CPUARMState, spe.from))
+
+static void gen_spe_barrier(DisasContext *s)
+{
+    if (s->insn == INSN_PSB_CSYNC) {
+        ADVANCE(drained, pmbptr);
+    } else if ((s->insn & ~BARRIER_OPTION) == INSN_DSB) {
+        ADVANCE(completed, drained);
+    } else if ((s->insn & ~BARRIER_OPTION) == INSN_ISB) {
+        ADVANCE(visible, completed);
+    }
 }
