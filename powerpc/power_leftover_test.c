@@ -26,6 +26,19 @@ static u64 mmcra_after_restart(struct event *leader)
 	return read_mmcra() & compared_bits()->mmcra;
 }
 
+static void read_mmcra_around_stop(struct event *event, u64 *running, u64 *stopped)
+{
+	event->attr.disabled = 1;
+	event->attr.pinned = 1;
+	must_open(event, 1);
+	setup(event_enable(event));
+	must_read_running(event);
+	*running = read_mmcra();
+	setup(event_disable(event));
+	*stopped = read_mmcra();
+	event_close(event);
+}
+
 RULE_GROUP(power_leftover)
 
 RULE(power_leftover, refused_branch_filter, NEEDS(&power_driver, &user_events),
@@ -65,15 +78,7 @@ RULE(power_leftover, instruction_sampling, NEEDS(&power_driver, &user_events),
 
 	if (run_on_pmu(core_pmu()) < 0)
 		return;
-	marked.attr.disabled = 1;
-	marked.attr.pinned = 1;
-	must_open(&marked, 1);
-	setup(event_enable(&marked));
-	must_read_running(&marked);
-	running = read_mmcra();
-	setup(event_disable(&marked));
-	stopped = read_mmcra();
-
+	read_mmcra_around_stop(&marked, &running, &stopped);
 	check(running & MMCRA_SAMPLE_ENABLE,
 	      "%s runs, but mmcra is %#018llx, with no sample enable", event_describe(&marked),
 	      running);
@@ -110,6 +115,25 @@ RULE(power_leftover, pmu_is_stopped, NEEDS(&power_driver, &user_events),
 	else
 		check(is_stopped, "%s is closed, but mmcr0 is %#llx and mmcra %#018llx",
 		      event_describe(&event), mmcr0, mmcra);
+}
+
+RULE(power_leftover, stop_sets_nothing_else, NEEDS(&power_driver, &user_events),
+     "Stopping the PMU sets no bit of MMCRA, except that which stops the recording of branches.",
+     "Power ISA, Book III, MMCRA; Linux commits 1cade527f6e9, ea142e590aec")
+{
+	if (run_on_pmu(core_pmu()) < 0)
+		return;
+	for (int is_marked = 0; is_marked <= 1; is_marked++) {
+		struct event event = event_with(require_field(FIELD_MARK), is_marked, 1);
+		u64 running, stopped, added;
+
+		read_mmcra_around_stop(&event, &running, &stopped);
+		added = stopped & ~running & ~MMCRA_NO_BRANCH_HISTORY & compared_bits()->mmcra;
+		if (added)
+			require_whole_pmu();
+		check(!added, "%s was disabled, and mmcra went from %#018llx to %#018llx",
+		      event_describe(&event), running, stopped);
+	}
 }
 
 RULE(power_leftover, sampled_addresses, NEEDS(&power_driver, &user_events),

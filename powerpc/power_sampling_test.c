@@ -155,6 +155,50 @@ RULE(power_sampling, counters_are_the_members, NEEDS(&power_driver, &power9_or_l
 		check_sampled_counter(&sample, &group[i]);
 }
 
+static const char *const pmu_registers[] = { "sier",  "mmcra", "mmcr0", "mmcr1", "mmcr2",
+					     "mmcr3", "sier2", "sier3", "sdar",	 "siar" };
+
+#define PMU_REGISTERS ((int)ARRAY_SIZE(pmu_registers))
+
+/* For each pair, the samples in which they agree on a value other than 0, and those that differ */
+static int alike[PMU_REGISTERS][PMU_REGISTERS], unlike[PMU_REGISTERS][PMU_REGISTERS];
+
+static bool compare_and_go_on(const struct event *event, const union record *record)
+{
+	struct sample sample;
+	u64 a, b;
+
+	setup(sample_parse(&sample, event, record));
+	for (int i = 0; i < PMU_REGISTERS; i++) {
+		for (int j = 0; j < i && !sample_reg(&sample, pmu_registers[i], &a); j++) {
+			if (sample_reg(&sample, pmu_registers[j], &b))
+				continue;
+			alike[i][j] += a && a == b;
+			unlike[i][j] += a != b;
+		}
+	}
+	return false;
+}
+
+RULE(power_sampling, registers_are_distinct, NEEDS(&power_driver, &power9_or_later, &user_events),
+     "No register of the PMU is sampled in place of another: no two always have the same value, unless it is 0.",
+     REGS_ABI)
+{
+	struct event event = register_sampler(offered_registers() & ~registers_yet_to_come());
+	static union record record;
+
+	event.config[0] = PMC1_INSTRUCTIONS;
+	must_set(&event, "mark");
+	skip_if_unchecked("no sample had registers; run it on a quiet machine");
+	find_sample(&event, &record, compare_and_go_on);
+	for (int i = 0; i < PMU_REGISTERS; i++)
+		for (int j = 0; j < i; j++)
+			if (alike[i][j] || unlike[i][j])
+				check(unlike[i][j], "%s: %s is the same as %s in all %d samples",
+				      event_describe(&event), pmu_registers[i], pmu_registers[j],
+				      alike[i][j]);
+}
+
 DEFINE_NEED(safe_sier, "with no core PMU, Linux 5.11 or PMU_ALLOW=crash")
 {
 	if (!core_pmu() && !kernel_must_have(BUG_POWER_SIER_OOPS))
