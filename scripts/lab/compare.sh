@@ -67,7 +67,7 @@ try_clean_kernel() {
 # sound_programs TAP: those of upstream's that needed one try. Any other could fail by chance.
 sound_programs() {
 	awk '/^# (not )?ok / { program = $2 == "ok" ? $4 : "" }
-		program && /tries: 1$/ { print program }' "$1"
+		program && /tries: 1$/ { print program; program = "" }' "$1"
 }
 
 try_fault() {
