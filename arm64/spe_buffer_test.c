@@ -251,6 +251,30 @@ RULE(spe_buffer, resumes_after_failed_start, NEEDS(&spe, &user_events),
 	}
 }
 
+RULE(spe_buffer, unread_data_is_kept, NEEDS(&spe, &user_events),
+     "A full buffer of which a byte or two have been read, too few to align a record, keeps all the rest.",
+     ABI)
+{
+	for_each_pmu(pmu, spe_enter) {
+		struct spe_session session;
+		size_t used = fill(&session, pmu).announced;
+		struct spe_trace copy = {};
+		u8 byte;
+
+		setup(event_disable(&session.event));
+		trace_append(&copy, session.ring.aux, used);
+		for (size_t freed = 1; freed <= 2; freed++) {
+			aux_read(&session.ring, &byte, 1);
+			profile_loop(&session, 4 * SLICE_SAMPLES);
+			check(used > freed && !memcmp(copy.bytes + freed, session.ring.aux + freed,
+						      used - freed),
+			      "%s: after %zu of %#zx bytes were read, a start overwrote others",
+			      event_describe(&session.event), freed, used);
+		}
+		spe_end(&session);
+	}
+}
+
 RULE(spe_buffer, wraps_around, NEEDS(&spe, &user_events),
      "A buffer that is read as it fills goes round and round, with whole records in order and no truncation.",
      ABI)

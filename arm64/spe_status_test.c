@@ -202,4 +202,51 @@ RULE(spe_status, gaps_are_padding, NEEDS(&spe, &user_events),
 		skip("the records left no gaps; use a core whose records differ in size");
 }
 
+/* In a snapshot, a PERF_RECORD_AUX gives where its data ends. Return: the bytes that they cover. */
+static u64 check_halves(struct spe_session *session, u64 *end)
+{
+	struct ring *ring = &session->ring;
+	u64 half = ring->aux_size / 2, bytes = 0;
+	static union record record;
+
+	while (setup(ring_read_type(ring, &record, PERF_RECORD_AUX))) {
+		u64 start = (record.aux.offset - record.aux.size) % ring->aux_size;
+		u64 place = *end % ring->aux_size;
+
+		while (place != start && !ring->aux[place])
+			place = (place + 1) % ring->aux_size;
+		check(place == start,
+		      "%s: expected Padding packets from %#llx to the data at %#llx, got %#x at %#llx",
+		      event_describe(&session->event), *end, start, ring->aux[place], place);
+		check(start % half + record.aux.size <= half,
+		      "%s: %#llx bytes from %#llx go past the end of a half of %#llx",
+		      event_describe(&session->event), record.aux.size, start, half);
+		*end = record.aux.offset;
+		bytes += record.aux.size;
+	}
+	return bytes;
+}
+
+RULE(spe_status, snapshot_halves_are_padded, NEEDS(&spe, &user_events),
+     "In a read-only buffer no run of records goes past the end of a half, and what is left of each half is zeros.",
+     ABI "; Linux commit d5d9696b0380")
+{
+	for_each_pmu(pmu, spe_enter) {
+		size_t size =
+			2 * (size_t)getpagesize() > 32 * KIB ? 2 * (size_t)getpagesize() : 32 * KIB;
+		u64 goal = 4 * size, slices = slices_to_fill(goal), bytes = 0, end = 0;
+		struct spe_session session;
+
+		spe_begin(&session, fill_event(pmu), 0);
+		setup(ring_map_aux(&session.ring, &session.event, size, true));
+		while (bytes < goal && slices--) {
+			profile_loop(&session, 2 * SLICE_SAMPLES);
+			bytes += check_halves(&session, &end);
+		}
+		check(bytes >= goal, "%s: expected %#llx bytes, got %#llx",
+		      event_describe(&session.event), goal, bytes);
+		spe_end(&session);
+	}
+}
+
 RULES_MAIN

@@ -133,6 +133,35 @@ RULE(power_alternative, needs_a_free_counter, NEEDS(&any_power_driver, &user_eve
 	}
 }
 
+/* @code leads, a marked event follows, and the rest take every counter that @code could have. */
+static void check_moves_past_marked(u64 code, u64 alternative)
+{
+	struct event group[ALL_PMCS] = { raw_event(code, 0) };
+	int own = pmc_of(code), spare = 1, count = 1;
+
+	while (spare == own || spare == pmc_of(alternative))
+		spare++;
+	group[count++] = event_with(require_field(FIELD_SAMPLE_MODE), 1, spare);
+	for (int pmc = 1; pmc <= PROGRAMMABLE_PMCS; pmc++)
+		if (pmc != spare && (pmc == own || own == ANY_PMC))
+			group[count++] = blocker(pmc);
+	check_members(group, count, -1, code, 0);
+}
+
+RULE(power_alternative, moves_beside_a_shared_field,
+     NEEDS(&any_power_driver, &user_events, &alternatives),
+     "A leader still moves for a later member if one between them sets a field that the leader does not use.",
+     SOURCE)
+{
+	const struct field *field = require_field(FIELD_SAMPLE_MODE);
+
+	for_each_alternative(pair)
+		for (int side = 0; side < 2; side++)
+			if (pmc_of(pair->codes[side]) <= PROGRAMMABLE_PMCS &&
+			    !field_is_used(this_model(), field, pair->codes[side]))
+				check_moves_past_marked(pair->codes[side], pair->codes[!side]);
+}
+
 RULE(power_alternative, is_programmed, NEEDS(&power_driver, &user_events, &visible_mmcr1),
      "When an event moves, the registers hold its alternative's code on the new counter, and every other member as it was.",
      SOURCE)
