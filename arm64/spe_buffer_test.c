@@ -257,11 +257,15 @@ RULE(spe_buffer, unread_data_is_kept, NEEDS(&spe, &user_events),
 {
 	for_each_pmu(pmu, spe_enter) {
 		struct spe_session session;
-		size_t used = fill(&session, pmu).announced;
-		struct spe_trace copy = {};
+		struct spe_trace trace = fill(&session, pmu), copy = {};
+		size_t used = aux_head(&session.ring);
 		u8 byte;
 
+		if (trace.flags & PERF_AUX_FLAG_PARTIAL)
+			skip("%s lost data before its buffer was full; run it again", pmu->name);
 		setup(event_disable(&session.event));
+		trace_read_flags(&trace, &session);
+		trace.flags = 0;
 		trace_append(&copy, session.ring.aux, used);
 		for (size_t freed = 1; freed <= 2; freed++) {
 			aux_read(&session.ring, &byte, 1);
@@ -271,6 +275,10 @@ RULE(spe_buffer, unread_data_is_kept, NEEDS(&spe, &user_events),
 			      "%s: after %zu of %#zx bytes were read, a start overwrote others",
 			      event_describe(&session.event), freed, used);
 		}
+		trace_read_flags(&trace, &session);
+		check(trace.flags & PERF_AUX_FLAG_TRUNCATED,
+		      "%s: expected PERF_AUX_FLAG_TRUNCATED from those starts, got flags %#llx",
+		      event_describe(&session.event), trace.flags);
 		spe_end(&session);
 	}
 }

@@ -8,6 +8,8 @@
 
 #define ABI "perf_event_open(2), PERF_RECORD_AUX"
 
+#define LARGEST_RECORD (2 * KIB)
+
 #define SAMPLE_COLLISION "event=0x4003"
 
 /* Enough for two interrupts, with the reader's page left out */
@@ -211,8 +213,12 @@ static u64 check_halves(struct spe_session *session, u64 *end)
 
 	while (setup(ring_read_type(ring, &record, PERF_RECORD_AUX))) {
 		u64 start = (record.aux.offset - record.aux.size) % ring->aux_size;
-		u64 place = *end % ring->aux_size;
+		u64 place = *end % ring->aux_size, gap = (start - place) % ring->aux_size;
 
+		check(!gap || (gap < LARGEST_RECORD && !(start % half)),
+		      "%s: expected less than a record unused at the end of a half, got %#llx bytes before %#llx",
+		      event_describe(&session->event), gap, start);
+		overwritten += gap;
 		while (place != start && !ring->aux[place])
 			place = (place + 1) % ring->aux_size;
 		check(place == start,
@@ -247,6 +253,8 @@ RULE(spe_status, snapshot_halves_are_padded, NEEDS(&spe, &user_events),
 		      event_describe(&session.event), goal, bytes);
 		spe_end(&session);
 	}
+	if (!overwritten)
+		note("the records filled each half exactly, so no padding was seen");
 }
 
 RULES_MAIN

@@ -125,11 +125,16 @@ RULE(power_leftover, stop_sets_nothing_else, NEEDS(&power_driver, &user_events),
 		return;
 	for (int is_marked = 0; is_marked <= 1; is_marked++) {
 		struct event event = event_with(require_field(FIELD_MARK), is_marked, 1);
-		u64 running, stopped, added;
+		u64 running, stopped, added = 1;
 
-		read_mmcra_around_stop(&event, &running, &stopped);
-		added = stopped & ~running & ~MMCRA_NO_BRANCH_HISTORY & compared_bits()->mmcra;
-		if (added)
+		/* Another task's event may come between the stop and the read. */
+		for (int round = 0; round < ROUNDS && added; round++) {
+			read_mmcra_around_stop(&event, &running, &stopped);
+			added = stopped & ~running & ~MMCRA_NO_BRANCH_HISTORY &
+				compared_bits()->mmcra;
+		}
+		/* A CPU-wide event keeps the PMU running, and has MMCRA written afresh. */
+		if (added || !(read_spr(SPR_MMCR0) & USER_MMCR0_FC))
 			require_whole_pmu();
 		check(!added, "%s was disabled, and mmcra went from %#018llx to %#018llx",
 		      event_describe(&event), running, stopped);

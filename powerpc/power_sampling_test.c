@@ -181,14 +181,16 @@ static bool compare_and_go_on(const struct event *event, const union record *rec
 }
 
 RULE(power_sampling, registers_are_distinct, NEEDS(&power_driver, &power9_or_later, &user_events),
-     "No register of the PMU is sampled in place of another: no two always have the same value, unless it is 0.",
-     REGS_ABI)
+     "No two of the PMU's sampled registers always have the same value, unless it is 0.", REGS_ABI)
 {
 	struct event event = register_sampler(offered_registers() & ~registers_yet_to_come());
 	static union record record;
 
 	event.config[0] = PMC1_INSTRUCTIONS;
 	must_set(&event, "mark");
+	/* With an MMCR3 of 0, a copy of it would not show. */
+	if (this_model()->fields[FIELD_SRC_SEL])
+		field_set(this_model()->fields[FIELD_SRC_SEL], &event, 1);
 	skip_if_unchecked("no sample had registers; run it on a quiet machine");
 	find_sample(&event, &record, compare_and_go_on);
 	for (int i = 0; i < PMU_REGISTERS; i++)
