@@ -23,6 +23,7 @@
 #define USER_MMCR0_PMAE BIT(26)
 #define USER_MMCR0_PMAO BIT(7)
 
+#ifdef __powerpc__
 #define read_spr(number) \
 	({ \
 		u64 spr_value; \
@@ -31,5 +32,9 @@
 	})
 #define write_spr(number, value) \
 	({ __asm__ volatile("mtspr %0, %1" : : "i"(number), "r"((u64)(value))); })
+#else
+/* The unit tests link the library on any host. */
+#define read_spr(number) (__builtin_trap(), 0ULL)
+#endif
 
 #endif
