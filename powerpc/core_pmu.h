@@ -17,6 +17,7 @@
 #define PROGRAMMABLE_PMCS 4
 
 #define MSR_PROBLEM_STATE BIT(14)
+#define MSR_HV BIT(60)
 
 /* Fields of an event code that are alike in every generation */
 #define EVENT_PMCXSEL GENMASK(7, 0)

@@ -37,3 +37,12 @@ struct event instructions_on(int pmc)
 {
 	return unscheduled_event(pmc == 5 ? PMC5_INSTRUCTIONS : on_pmc(ANY_PMC_INSTRUCTIONS, pmc));
 }
+
+struct event open_pinned(struct event event)
+{
+	event.attr.pinned = 1;
+	must_open(&event, 1);
+	setup(event_enable(&event));
+	must_read(&event);
+	return event;
+}

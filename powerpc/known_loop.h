@@ -25,4 +25,7 @@ bool is_loops(u64 count, u64 loops);
 /** instructions_on() - A disabled event of this thread on counter @pmc, 1 to 5, or any for 0. */
 struct event instructions_on(int pmc);
 
+/** open_pinned() - @event, pinned, open and counting. */
+struct event open_pinned(struct event event);
+
 #endif

@@ -4,8 +4,6 @@
 #include "mmcr.h"
 #include "spr.h"
 
-#define MSR_HV BIT(60)
-
 /* With less, a PMU that counts the kernel too would often overflow within the ioctl. */
 #define CARRIER_PERIOD 4000
 

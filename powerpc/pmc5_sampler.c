@@ -71,3 +71,21 @@ bool find_steady_sample_in(sampled_work *work, struct event *sampler, union reco
 {
 	return search(work, sampler, record, is_wanted, false);
 }
+
+void check_steady_samples(sampled_work *work, struct event *sampler, record_filter *check_one)
+{
+	union record record;
+
+	skip_if_unchecked(
+		"each sample was throttled, or of no instruction; run as root with PMU_ALLOW=sysctl");
+	stop_throttling();
+	find_steady_sample_in(work, sampler, &record, check_one);
+}
+
+u64 must_reg(const struct sample *sample, const char *name)
+{
+	u64 value;
+
+	setup(sample_reg(sample, name, &value));
+	return value;
+}

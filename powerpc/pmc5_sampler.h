@@ -32,4 +32,11 @@ bool find_sample_in(sampled_work *work, struct event *sampler, union record *rec
 bool find_steady_sample_in(sampled_work *work, struct event *sampler, union record *record,
 			   record_filter *is_wanted);
 
+/** check_steady_samples() - Give each such sample to @check_one. With none checked, it is a skip.
+ */
+void check_steady_samples(sampled_work *work, struct event *sampler, record_filter *check_one);
+
+/** must_reg() - The register @name of @sample; stops the rule if it was not sampled. */
+u64 must_reg(const struct sample *sample, const char *name);
+
 #endif

@@ -26,14 +26,6 @@ static u64 read_pmc(int pmc)
 	}
 }
 
-static void start_pinned(struct event *event)
-{
-	event->attr.pinned = 1;
-	must_open(event, 1);
-	setup(event_enable(event));
-	must_read(event);
-}
-
 /* A PMCxSEL of 0 selects nothing, so the counter stays where the driver put it. */
 static void check_start(int pmc, u64 period)
 {
@@ -41,7 +33,7 @@ static void check_start(int pmc, u64 period)
 	u64 expected = period && period < OVERFLOWED ? OVERFLOWED - period : 0, first, again;
 
 	event.attr.sample_period = period;
-	start_pinned(&event);
+	event = open_pinned(event);
 	first = read_pmc(pmc);
 	switch_out();
 	again = read_pmc(pmc);
@@ -125,8 +117,8 @@ static void check_cleared(int pmc)
 	struct event leaves = instructions_on(pmc);
 	u64 left;
 
-	start_pinned(&stays);
-	start_pinned(&leaves);
+	stays = open_pinned(stays);
+	leaves = open_pinned(leaves);
 	known_loop(1);
 	setup(event_disable(&leaves));
 	left = read_pmc(pmc);

@@ -9,15 +9,6 @@
 /* Two rotations take milliseconds, and this many loops at least a second. */
 #define MAX_LOOPS 10000
 
-static struct event start_pinned(struct event event)
-{
-	event.attr.pinned = 1;
-	must_open(&event, 1);
-	setup(event_enable(&event));
-	must_read(&event);
-	return event;
-}
-
 /* @work runs two loops for @event to count, and leaves it enabled. */
 static void check_two_loops(int pmc, void (*work)(const struct event *event), const char *how)
 {
@@ -26,7 +17,7 @@ static void check_two_loops(int pmc, void (*work)(const struct event *event), co
 	u64 count;
 
 	do {
-		event = start_pinned(instructions_on(pmc));
+		event = open_pinned(instructions_on(pmc));
 		work(&event);
 		count = must_read(&event).value;
 		event_close(&event);
@@ -115,12 +106,12 @@ static bool count_while_one_leaves(struct event *events, int leaver, u64 *counts
 	bool is_right = true;
 
 	for (int i = 0; i < 3; i++)
-		events[i] = start_pinned(instructions_on(i + 1));
+		events[i] = open_pinned(instructions_on(i + 1));
 	known_loop(1);
 	setup(event_disable(&events[leaver]));
 	known_loop(1);
 	/* One that joins has the driver program them all afresh. */
-	events[3] = start_pinned(instructions_on(leaver + 1));
+	events[3] = open_pinned(instructions_on(leaver + 1));
 	known_loop(1);
 	for (int i = 0; i < 4; i++) {
 		counts[i] = must_read(&events[i]).value;
@@ -153,7 +144,7 @@ RULE(power_counting, rivals_take_turns, COUNTING,
      SOURCE)
 {
 	struct event rivals[] = { instructions_on(2), instructions_on(2) };
-	struct event control = start_pinned(instructions_on(3));
+	struct event control = open_pinned(instructions_on(3));
 	u64 counts[2], all, loops = 0;
 
 	for (int i = 0; i < 2; i++) {

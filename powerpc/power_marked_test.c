@@ -40,14 +40,6 @@ static bool is_isa_3_1(void)
 	return power_cpu().isa_generation >= 10;
 }
 
-static u64 reg(const struct sample *sample, const char *name)
-{
-	u64 value;
-
-	setup(sample_reg(sample, name, &value));
-	return value;
-}
-
 static bool is_reserved(u64 type)
 {
 	return type == TYPE_RESERVED || (type == TYPE_LARX_OR_STCX && !is_isa_3_1());
@@ -59,7 +51,7 @@ static bool check_and_go_on(const struct event *event, const union record *recor
 	struct sample sample;
 
 	setup(sample_parse(&sample, event, record));
-	if (sample.regs_mask && reg(&sample, "msr") & MSR_PROBLEM_STATE)
+	if (sample.regs_mask && must_reg(&sample, "msr") & MSR_PROBLEM_STATE)
 		current_check(event, &sample);
 	return false;
 }
@@ -89,19 +81,14 @@ static void touch_memory(u64 turns)
 
 static void check_each_sample(struct event event, sample_check *check_one)
 {
-	union record record;
-
-	skip_if_unchecked(
-		"each sample was throttled, or of no instruction; run as root with PMU_ALLOW=sysctl");
-	stop_throttling();
 	current_check = check_one;
-	find_steady_sample_in(touch_memory, &event, &record, check_and_go_on);
+	check_steady_samples(touch_memory, &event, check_and_go_on);
 }
 
 static u64 operation_of(const struct sample *sample)
 {
-	u64 type = bits_get(SIER_TYPE, reg(sample, "sier"));
-	u64 eligibility = bits_get(MMCRA_ELIGIBILITY, reg(sample, "mmcra"));
+	u64 type = bits_get(SIER_TYPE, must_reg(sample, "sier"));
+	u64 eligibility = bits_get(MMCRA_ELIGIBILITY, must_reg(sample, "mmcra"));
 
 	if (type == TYPE_LOAD || (type == TYPE_LARX_OR_STCX && eligibility == ELIGIBLE_LARX))
 		return PERF_MEM_OP_LOAD;
@@ -112,7 +99,7 @@ static u64 operation_of(const struct sample *sample)
 
 static void check_data_source(const struct event *event, const struct sample *sample)
 {
-	u64 sier = reg(sample, "sier"), place = data_source_of(sier, is_isa_3_1());
+	u64 sier = must_reg(sample, "sier"), place = data_source_of(sier, is_isa_3_1());
 	u64 seen = sample->data_src & DATA_SRC_OPERATION & ~PERF_MEM_OP_NA;
 	u64 operation = operation_of(sample);
 
@@ -137,23 +124,24 @@ static void check_data_source(const struct event *event, const struct sample *sa
 
 static void check_weight(const struct event *event, const struct sample *sample)
 {
-	u64 mmcra = reg(sample, "mmcra"), expected = 0;
+	u64 mmcra = must_reg(sample, "mmcra"), expected = 0;
 
-	if (!is_reserved(bits_get(SIER_TYPE, reg(sample, "sier"))))
+	if (!is_reserved(bits_get(SIER_TYPE, must_reg(sample, "sier"))))
 		expected = bits_get(GENMASK(is_isa_3_1() ? 26 : 25, 19), mmcra)
 			   << 2 * bits_get(MMCRA_COUNTER_EXPONENT, mmcra);
 	has_seen_a_weight |= expected != 0;
 	if (event->attr.sample_type & SAMPLE_WEIGHT_STRUCT && is_isa_3_1())
-		expected |= bits_get(SIER2_FINISH_CYCLES, reg(sample, "sier2")) << 32 |
-			    bits_get(SIER2_DISPATCH_CYCLES, reg(sample, "sier2")) << 48;
+		expected |= bits_get(SIER2_FINISH_CYCLES, must_reg(sample, "sier2")) << 32 |
+			    bits_get(SIER2_DISPATCH_CYCLES, must_reg(sample, "sier2")) << 48;
 	check(sample->weight == expected,
 	      "%s: for MMCRA %#llx and SIER %#llx, expected weight %#llx, got %#llx",
-	      event_describe(event), mmcra, reg(sample, "sier"), expected, sample->weight);
+	      event_describe(event), mmcra, must_reg(sample, "sier"), expected, sample->weight);
 }
 
 static void check_addresses(const struct event *event, const struct sample *sample)
 {
-	u64 sier = reg(sample, "sier"), siar = reg(sample, "siar"), sdar = reg(sample, "sdar");
+	u64 sier = must_reg(sample, "sier"), siar = must_reg(sample, "siar"),
+	    sdar = must_reg(sample, "sdar");
 
 	/* Power10 DD1 leaves the bit clear for some events. */
 	check((sier & SIER_SIAR_VALID || core_driver() == DRIVER_POWER10_DD1) &&

@@ -12,20 +12,11 @@
 
 #define SIER_HYPERVISOR BIT(24)
 #define SIER_PROBLEM_STATE BIT(25)
-#define MSR_HV BIT(60)
 
 typedef void sample_check(const struct event *event, const struct sample *sample, int mode);
 
 static sample_check *current_check;
 static int samples_at[PERF_RECORD_MISC_CPUMODE_MASK + 1];
-
-static u64 reg(const struct sample *sample, const char *name)
-{
-	u64 value;
-
-	setup(sample_reg(sample, name, &value));
-	return value;
-}
 
 static bool is_kernel_address(u64 address)
 {
@@ -34,7 +25,7 @@ static bool is_kernel_address(u64 address)
 
 static bool interrupted_user(const struct sample *sample)
 {
-	return reg(sample, "msr") & MSR_PROBLEM_STATE;
+	return must_reg(sample, "msr") & MSR_PROBLEM_STATE;
 }
 
 static void cross_levels(u64 turns)
@@ -71,13 +62,8 @@ static struct event sampler(u64 sample_type, bool is_marked, bool with_kernel)
 
 static void check_each_sample(struct event event, sample_check *check_one)
 {
-	union record record;
-
-	skip_if_unchecked(
-		"each sample was throttled, or of no instruction; run as root with PMU_ALLOW=sysctl");
-	stop_throttling();
 	current_check = check_one;
-	find_steady_sample_in(cross_levels, &event, &record, check_and_go_on);
+	check_steady_samples(cross_levels, &event, check_and_go_on);
 }
 
 static int level_by_sier(u64 sier, bool kernel_is_hypervisor)
@@ -90,7 +76,7 @@ static int level_by_sier(u64 sier, bool kernel_is_hypervisor)
 
 static void check_level(const struct event *event, const struct sample *sample, int mode)
 {
-	int by_sier = level_by_sier(reg(sample, "sier"), reg(sample, "msr") & MSR_HV);
+	int by_sier = level_by_sier(must_reg(sample, "sier"), must_reg(sample, "msr") & MSR_HV);
 	int expected = by_sier;
 
 	/* Power10's bits can be wrong, and only a hypervisor's address tells nothing. */
@@ -102,7 +88,7 @@ static void check_level(const struct event *event, const struct sample *sample, 
 			  event_describe(event), sample->ip, mode);
 	else
 		check(mode == expected, "%s: for SIER %#llx at %#llx, expected level %d, got %d",
-		      event_describe(event), reg(sample, "sier"), sample->ip, expected, mode);
+		      event_describe(event), must_reg(sample, "sier"), sample->ip, expected, mode);
 }
 
 static bool has_both_levels(void)
@@ -123,8 +109,8 @@ RULE(power_origin, level_of_marked_instruction, NEEDS(&power_driver, &kernel_eve
 
 static void check_address(const struct event *event, const struct sample *sample, int mode)
 {
-	bool sampled_user = reg(sample, "sier") & SIER_PROBLEM_STATE;
-	u64 siar = reg(sample, "siar"), nip = reg(sample, "nip");
+	bool sampled_user = must_reg(sample, "sier") & SIER_PROBLEM_STATE;
+	u64 siar = must_reg(sample, "siar"), nip = must_reg(sample, "nip");
 
 	if (!sampled_user)
 		check(sample->ip == (siar ?: nip),
@@ -159,7 +145,7 @@ static void check_hidden(const struct event *event, const struct sample *sample,
 {
 	/* A late interrupt may give its NIP in the kernel. All ones stand for no data address. */
 	if ((is_kernel_address(sample->ip) && sample->regs_mask &&
-	     sample->ip != reg(sample, "nip")) ||
+	     sample->ip != must_reg(sample, "nip")) ||
 	    (is_kernel_address(sample->addr) && sample->addr != ~0ULL))
 		known_bug(BUG_POWER_KERNEL_ADDRESS_LEAKS,
 			  "%s: a sample has the address %#llx and the data address %#llx",
