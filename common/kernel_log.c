@@ -29,3 +29,21 @@ bool kernel_log_next(int log, char message[TEXT_MAX])
 	snprintf(message, TEXT_MAX, "%s", (strchr(record, ';') ?: ";") + 1);
 	return true;
 }
+
+bool kernel_log_find(const char *phrase, char message[TEXT_MAX])
+{
+	int log = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+	char next[TEXT_MAX];
+	bool found = false;
+
+	if (log < 0)
+		return false;
+	while (kernel_log_next(log, next)) {
+		if (strstr(next, phrase)) {
+			memcpy(message, next, TEXT_MAX);
+			found = true;
+		}
+	}
+	close(log);
+	return found;
+}

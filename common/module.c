@@ -18,6 +18,7 @@
 
 /* A probe or a load takes about a hundred. */
 #define MAX_ALLOCATIONS 5000
+#define REMOVALS 24
 
 /* MODULE_INIT_COMPRESSED_FILE, which older headers lack */
 #define COMPRESSED 4
@@ -218,13 +219,27 @@ static void load_unbound(const struct pmu_module *module)
 	setup(modprobe("-q", module->name));
 }
 
+/* Those of the whole machine */
+static int register_mappings(const struct pmu_module *module)
+{
+	return module->maps_registers ? lines_with("/proc/vmallocinfo", " ioremap") : 0;
+}
+
+/* What the probes that bound the device have mapped. The last of all has no failure. */
+struct mappings {
+	int fewest;
+	int last;
+};
+
 /* Return: whether there was an @nth allocation. */
-static bool check_probe_without(const struct pmu_module *module, const char *device, int nth)
+static bool check_probe_without(const struct pmu_module *module, const char *device, int nth,
+				struct mappings *mapped)
 {
 	int probe = open(PLATFORM_BUS "drivers_probe", O_WRONLY | O_CLOEXEC);
 	int log = (int)setup(kernel_log_open());
 	long held = allocations_of(module->source);
 	char when[NAME_MAX + 64], name[NAME_MAX + 1];
+	int mappings = register_mappings(module);
 	bool failed, bound;
 
 	setup(probe < 0 ? -errno : 0);
@@ -239,6 +254,9 @@ static bool check_probe_without(const struct pmu_module *module, const char *dev
 	check(count_pmus(module) == bound && (bound || failed), "%s, which is %s with %d PMUs",
 	      when, bound ? "bound" : "unbound", count_pmus(module));
 	if (bound) {
+		mapped->last = register_mappings(module) - mappings;
+		if (mapped->last < mapped->fewest)
+			mapped->fewest = mapped->last;
 		setup(unload(module->name));
 		setup(modprobe("-q", module->name));
 	}
@@ -250,9 +268,44 @@ static bool check_probe_without(const struct pmu_module *module, const char *dev
 	return failed;
 }
 
+/* @left: how many more the machine has than before the probes. Others may add a few. */
+static void check_mappings(const char *device, struct mappings mapped, int left)
+{
+	if (mapped.last <= 0) {
+		skip_part(
+			"%s mapped no registers when probed again, so a lost range would not show; use a kernel that leaves its resource alone",
+			device);
+		return;
+	}
+	check(mapped.fewest == mapped.last,
+	      "%s has %d ranges of registers, but was once bound with %d after an allocation failed",
+	      device, mapped.last, mapped.fewest);
+	check(left < mapped.last,
+	      "%s is unbound, and its probes left %d ranges of registers mapped", device, left);
+}
+
+/* Other processes make that total fall as often as rise, so a rarer leak is not seen. */
+static void check_removal_frees_percpu(const struct pmu_module *module, const char *device)
+{
+	struct mappings unused = {};
+	int growths = 0;
+
+	for (int round = 0; round < REMOVALS; round++) {
+		long before = percpu_allocations(), after;
+
+		check_probe_without(module, device, MAX_ALLOCATIONS, &unused);
+		after = percpu_allocations();
+		growths += (after > before) - (after < before);
+	}
+	check(growths <= REMOVALS * 3 / 4,
+	      "the kernel's per-CPU allocations grew in %d more of %d removals than they fell",
+	      growths, REMOVALS);
+}
+
 void check_probe_survives_no_memory(const struct pmu_module *module)
 {
-	int log = (int)setup(kernel_log_open()), nth = 1, growths = 0;
+	int log = (int)setup(kernel_log_open()), nth = 1, growths = 0, mappings;
+	struct mappings mapped = { .fewest = INT_MAX };
 	char device[NAME_MAX + 1];
 	long held;
 
@@ -260,16 +313,20 @@ void check_probe_survives_no_memory(const struct pmu_module *module)
 		fail("%s is bound to no device", module->driver);
 	load_unbound(module);
 	allow_allocation_faults();
+	mappings = register_mappings(module);
 	for (held = percpu_allocations();
-	     check_probe_without(module, device, nth) && nth < MAX_ALLOCATIONS; nth++) {
+	     check_probe_without(module, device, nth, &mapped) && nth < MAX_ALLOCATIONS; nth++) {
 		long before = held;
 
 		held = percpu_allocations();
 		growths += (held > before) - (held < before);
 	}
+	if (module->maps_registers)
+		check_mappings(device, mapped, register_mappings(module) - mappings);
 	if (!held)
 		skip_part("per-CPU allocations are not counted; build with CONFIG_PERCPU_STATS");
-	/* Other processes make that total fall as often as rise, so a rarer leak is not seen. */
+	else
+		check_removal_frees_percpu(module, device);
 	check(growths < nth / 6,
 	      "the kernel's per-CPU allocations grew in %d more of %d probes than they fell",
 	      growths, nth);

@@ -11,6 +11,7 @@
  * @driver: its folder in /sys/bus/platform/drivers
  * @hotplug_state: its line of /sys/devices/system/cpu/hotplug/states
  * @is_its_pmu: accepts the PMUs that it registers
+ * @maps_registers: whether its probe calls ioremap()
  */
 struct pmu_module {
 	const char *name;
@@ -18,6 +19,7 @@ struct pmu_module {
 	const char *driver;
 	const char *hotplug_state;
 	pmu_filter *is_its_pmu;
+	bool maps_registers;
 };
 
 /** module_require_unused() - Skip unless @module can be unloaded now. */

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "kernel_log.h"
 #include "needs.h"
 #include "system.h"
 
@@ -59,6 +60,15 @@ DEFINE_NEED(root, "root")
 {
 	if (geteuid())
 		skip("it needs root; run it as root");
+}
+
+DEFINE_NEED(readable_log, "the kernel's log")
+{
+	int log = kernel_log_open();
+
+	if (log < 0)
+		skip("/dev/kmsg cannot be read; run it as root");
+	close(log);
 }
 
 static void require_opt_in(enum opt_in opt_in, const char *name, const char *risk)

@@ -9,7 +9,7 @@
 /* Permission to count this thread in user space, to count it in the kernel, and to count a CPU */
 extern const struct need user_events, kernel_events, cpu_events;
 
-extern const struct need root;
+extern const struct need root, readable_log;
 
 /* The opt-ins of PMU_ALLOW */
 extern const struct need devmem_allowed, hotplug_allowed, sysctl_allowed, modules_allowed,

@@ -34,20 +34,25 @@ int read_line(const char *path, char text[TEXT_MAX])
 	return length < 0 ? (int)length : 0;
 }
 
-bool file_mentions(const char *path, const char *word)
+int lines_with(const char *path, const char *word)
 {
 	FILE *file = fopen(path, "re");
-	bool found = false;
 	char *line = NULL;
 	size_t size = 0;
+	int count = 0;
 
 	if (!file)
-		return false;
-	while (!found && getline(&line, &size, file) > 0)
-		found = strstr(line, word);
+		return 0;
+	while (getline(&line, &size, file) > 0)
+		count += !!strstr(line, word);
 	free(line);
 	fclose(file);
-	return found;
+	return count;
+}
+
+bool file_mentions(const char *path, const char *word)
+{
+	return lines_with(path, word);
 }
 
 int parse_u64(const char *text, u64 *value)

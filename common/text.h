@@ -22,7 +22,10 @@ ssize_t read_file(const char *path, char *text, size_t size);
 /** read_line() - Read a one-line file, less its newline. Return: 0 or -errno. */
 int read_line(const char *path, char text[TEXT_MAX]);
 
-/** file_mentions() - Whether a line of a file, of any size, has @word in it. */
+/** lines_with() - How many lines of a file, of any size, have @word; 0 if it cannot be read. */
+int lines_with(const char *path, const char *word);
+
+/** file_mentions() - Whether any has. */
 bool file_mentions(const char *path, const char *word);
 
 /**

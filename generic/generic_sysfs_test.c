@@ -175,6 +175,33 @@ RULE(generic_sysfs, types_are_unique, NEEDS(),
 	}
 }
 
+/* is_core_pmu() would take PERF_TYPE_RAW for proof. */
+static bool may_have_its_type(const struct pmu *pmu)
+{
+	switch (pmu->type) {
+	case PERF_TYPE_SOFTWARE:
+		return !strcmp(pmu->name, "software");
+	case PERF_TYPE_TRACEPOINT:
+		return !strcmp(pmu->name, "tracepoint");
+	case PERF_TYPE_BREAKPOINT:
+		return !strcmp(pmu->name, "breakpoint");
+	case PERF_TYPE_RAW:
+		return !strncmp(pmu->name, "cpu", 3) || pmu_has(pmu, "cpus");
+	default:
+		return pmu->type >= PERF_TYPE_MAX;
+	}
+}
+
+RULE(generic_sysfs, fixed_types_are_reserved, NEEDS(),
+     "No driver takes a type that the ABI has fixed, except that a core PMU may have PERF_TYPE_RAW.",
+     "perf_event_open(2), type")
+{
+	skip_if_unchecked("there is no PMU; build the kernel with CONFIG_PERF_EVENTS");
+	for_each_pmu(pmu, survey_visits)
+		check(may_have_its_type(pmu),
+		      "%s has type %u, which the ABI keeps for other events", pmu->name, pmu->type);
+}
+
 /* The list may be empty, or name offline CPUs: not every driver follows hotplug. */
 static void check_cpu_list(const struct pmu *pmu, const char *file, const struct cpus *possible)
 {

@@ -78,6 +78,7 @@ const struct pmu_module tad_module = {
 	.driver = TAD_DRIVER,
 	.hotplug_state = "perf/cn10k/tadpmu",
 	.is_its_pmu = is_tad,
+	.maps_registers = true,
 };
 
 DEFINE_NEED(tad_module_unused, "the TAD driver as a module that nobody uses")

@@ -29,7 +29,7 @@ RULE(tad_unload, leaves_nothing, UNLOADING(),
 SLOW_RULE(
 	tad_unload, probe_survives_no_memory, 120,
 	UNLOADING(&allocation_counts, &allocation_faults, &sysctl_allowed),
-	"Whichever allocation fails in its probe, the device gets a PMU or is left unbound, and nothing leaks.",
+	"Whichever allocation fails in its probe, the device gets a PMU with all its TADs or is left unbound, and nothing leaks.",
 	TAD_SOURCE "; Documentation/fault-injection/fault-injection.rst")
 {
 	check_probe_survives_no_memory(&tad_module);
