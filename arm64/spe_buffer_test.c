@@ -13,15 +13,6 @@ static size_t pages(size_t count)
 	return count * getpagesize();
 }
 
-/*
- * The hardware stays out of the page that the reader is in, so this is four pages or more.
- * It also has room for what is sampled while we copy.
- */
-static size_t fill_size(void)
-{
-	return pages(4) > 64 * KIB ? pages(4) : 64 * KIB;
-}
-
 /* Return: whether the buffer was mapped, in which case @session is the caller's to end. */
 static bool check_mapping(struct spe_session *session, struct event event, size_t count,
 			  bool snapshot, int expected)
@@ -42,16 +33,6 @@ static bool check_mapping(struct spe_session *session, struct event event, size_
 	if (err)
 		spe_end(session);
 	return !err;
-}
-
-/* Padding decodes too, so a buffer's worth is told by its records, none over 256 bytes. */
-static void check_is_full_of_records(const struct spe_trace *trace, const struct event *event,
-				     size_t bytes)
-{
-	check((size_t)trace->count >= bytes / 256,
-	      "%s: expected %#zx bytes of records, got only %d", event_describe(event), bytes,
-	      trace->count);
-	check_in_order(trace, event);
 }
 
 RULE_GROUP(spe_buffer)
@@ -189,27 +170,25 @@ RULE(spe_buffer, resumes_when_read, NEEDS(&spe, &user_events),
  */
 static u64 start_without_room(struct spe_session *session, const struct pmu *pmu)
 {
-	struct spe_trace trace = {};
+	struct spe_trace filled = fill(session, pmu), trace = {};
 	u8 freed[256];
 	u64 before;
 
-	fill(session, pmu);
 	setup(event_disable(&session->event));
-	trace_read_flags(&trace, session);
-	trace.flags = 0;
+	trace_read_flags(&filled, session);
 	aux_read(&session->ring, freed, sizeof(freed));
 
 	before = must_read(&session->event).running;
 	profile_loop(session, SLICE_SAMPLES);
 	trace_read_flags(&trace, session);
-	check(trace.flags & PERF_AUX_FLAG_TRUNCATED,
-	      "%s: expected PERF_AUX_FLAG_TRUNCATED from a start with %zu bytes free, got flags %#llx",
-	      event_describe(&session->event), sizeof(freed), trace.flags);
+	check(trace.flags & PERF_AUX_FLAG_TRUNCATED && !trace.announced,
+	      "%s: expected PERF_AUX_FLAG_TRUNCATED and no data from a start with %zu bytes free, got flags %#llx and %llu bytes",
+	      event_describe(&session->event), sizeof(freed), trace.flags, trace.announced);
 	return must_read(&session->event).running - before;
 }
 
 RULE(spe_buffer, no_start_without_room, NEEDS(&spe, &user_events),
-     "An event with no room for a record reports truncation and is not scheduled, so that its group does not run without it.",
+     "An event with no room for a record reports truncation, announces no data and is not scheduled, so that its group does not run without it.",
      "Linux commit 283182c1c239")
 {
 	for_each_pmu(pmu, spe_enter) {
@@ -219,6 +198,24 @@ RULE(spe_buffer, no_start_without_room, NEEDS(&spe, &user_events),
 		if (running)
 			known_bug(BUG_SPE_START_WITHOUT_SPACE, "%s: time_running grew by %llu ns",
 				  event_describe(&session.event), running);
+		spe_end(&session);
+	}
+}
+
+RULE(spe_buffer, no_start_without_buffer, NEEDS(&spe, &user_events),
+     "An event that has no AUX buffer, and is not in discard mode, is not scheduled.",
+     "Linux commit d5d9696b0380; perf_event_open(2), PERF_FORMAT_TOTAL_TIME_RUNNING")
+{
+	for_each_pmu(pmu, spe_enter) {
+		struct spe_session session;
+		struct count count;
+
+		spe_begin(&session, loop_event(pmu, ""), 0);
+		profile_loop(&session, SLICE_SAMPLES);
+		count = must_read(&session.event);
+		check(count.enabled && !count.running,
+		      "%s: expected it never to run, got a time_enabled of %llu ns and a time_running of %llu",
+		      event_describe(&session.event), count.enabled, count.running);
 		spe_end(&session);
 	}
 }
@@ -252,7 +249,7 @@ RULE(spe_buffer, resumes_after_failed_start, NEEDS(&spe, &user_events),
 }
 
 RULE(spe_buffer, unread_data_is_kept, NEEDS(&spe, &user_events),
-     "A full buffer of which a byte or two have been read, too few to align a record, keeps all the rest.",
+     "A full buffer of which a few bytes have been read, too few to align a record, keeps all the rest.",
      ABI)
 {
 	for_each_pmu(pmu, spe_enter) {
@@ -267,7 +264,7 @@ RULE(spe_buffer, unread_data_is_kept, NEEDS(&spe, &user_events),
 		trace_read_flags(&trace, &session);
 		trace.flags = 0;
 		trace_append(&copy, session.ring.aux, used);
-		for (size_t freed = 1; freed <= 2; freed++) {
+		for (size_t freed = 1; freed <= 6; freed++) {
 			aux_read(&session.ring, &byte, 1);
 			profile_loop(&session, 4 * SLICE_SAMPLES);
 			check(used > freed && !memcmp(copy.bytes + freed, session.ring.aux + freed,

@@ -164,16 +164,6 @@ static struct spe_trace trace_both_levels(struct event event)
 	return trace;
 }
 
-static int count_at_level(const struct spe_trace *trace, bool in_kernel)
-{
-	int count = 0;
-
-	for (int i = 0; i < trace->count; i++)
-		count += spe_has(&trace->records[i], SPE_PC) &&
-			 !!spe_exception_level(trace->records[i].payload[SPE_PC]) == in_kernel;
-	return count;
-}
-
 static void check_levels(const struct pmu *pmu, bool user, bool kernel)
 {
 	struct event event = loop_event(pmu, "");

@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include "../common/harness.h"
+#include "../common/kernel_log.h"
 #include "pmuv3.h"
 #include "spe_trace.h"
 
@@ -11,9 +12,6 @@
 #define LARGEST_RECORD (2 * KIB)
 
 #define SAMPLE_COLLISION "event=0x4003"
-
-/* Enough for two interrupts, with the reader's page left out */
-#define BUFFER_SIZE (4 * (size_t)getpagesize() > 64 * KIB ? 4 * (size_t)getpagesize() : 64 * KIB)
 
 /** struct stretch - What happened from one buffer interrupt to the next. */
 struct stretch {
@@ -54,7 +52,7 @@ static struct stretch measure(struct event event, u64 *all_collisions)
 	collisions.attr.pinned = 1;
 	must_open(&collisions, 1);
 	event.attr.aux_watermark = getpagesize();
-	spe_begin(&session, event, BUFFER_SIZE);
+	spe_begin(&session, event, fill_size());
 	setup(event_enable(&collisions));
 	setup(event_enable(&session.event));
 	/* The hardware's flag may be left from an earlier event until the first interrupt. */
@@ -155,6 +153,52 @@ RULE(spe_status, lost_data_is_flagged, NEEDS(&spe, &user_events),
 		check_goes_on_or_says_why(pmu);
 }
 
+#define LOGGED_STATUS "[PMBSR="
+#define PMBSR_SERVICE BIT(17)
+#define PMBSR_CLASS (0x3fULL << 26)
+#define PMBSR_CODE 0x3f
+#define PMBSR_FULL 1
+
+static bool is_error(u64 pmbsr)
+{
+	return (pmbsr & PMBSR_SERVICE) && (pmbsr & (PMBSR_CLASS | PMBSR_CODE)) != PMBSR_FULL;
+}
+
+/* The driver limits the rate of its messages, so those from before the rule count too. */
+static void check_logged_errors(void)
+{
+	int log = (int)setup(kernel_log_open());
+	char message[TEXT_MAX];
+	bool is_false = false;
+
+	setup(lseek(log, 0, SEEK_DATA) < 0 ? -errno : 0);
+	while (!is_false && kernel_log_next(log, message)) {
+		const char *status = strstr(message, LOGGED_STATUS);
+
+		is_false = status && !is_error(strtoull(status + strlen(LOGGED_STATUS), NULL, 16));
+	}
+	check(!is_false,
+	      "the kernel's log has, perhaps from before this run, an error whose PMBSR value shows none: %s",
+	      message);
+	close(log);
+}
+
+RULE(spe_status, logs_only_real_errors, NEEDS(&spe, &user_events, &readable_log),
+     "The driver logs a buffer error only if the hardware raised one. Stopping an event or filling its buffer logs none.",
+     "drivers/perf/arm_spe_pmu.c; Arm ARM, PMBSR_EL1")
+{
+	for_each_pmu(pmu, spe_enter) {
+		struct spe_session session;
+
+		spe_begin(&session, fill_event(pmu), fill_size());
+		profile_loop(&session, SLICE_SAMPLES);
+		setup(event_enable(&session.event));
+		check_interrupt(&session);
+		spe_end(&session);
+		check_logged_errors();
+	}
+}
+
 /* Bytes of gap where there were records before */
 static u64 overwritten;
 
@@ -185,12 +229,12 @@ RULE(spe_status, gaps_are_padding, NEEDS(&spe, &user_events),
      ABI "; Arm ARM, the Padding packet")
 {
 	for_each_pmu(pmu, spe_enter) {
-		u64 goal = 3 * BUFFER_SIZE, slices = slices_to_fill(goal), end = 0;
+		u64 goal = 3 * fill_size(), slices = slices_to_fill(goal), end = 0;
 		struct event event = fill_event(pmu);
 		struct spe_session session;
 
 		event.attr.aux_watermark = getpagesize();
-		spe_begin(&session, event, BUFFER_SIZE);
+		spe_begin(&session, event, fill_size());
 		setup(event_enable(&session.event));
 		while (end < goal && slices--) {
 			run_loop(&event, SLICE_SAMPLES);
@@ -233,25 +277,34 @@ static u64 check_halves(struct spe_session *session, u64 *end)
 	return bytes;
 }
 
+/* Each start finds its limit afresh, and so would hide a wrong one from the interrupt. */
+static void check_snapshot(const struct pmu *pmu, bool restarts)
+{
+	size_t size = fill_size() / 2;
+	u64 goal = 3 * size, slices = slices_to_fill(goal), bytes = 0, end = 0;
+	struct spe_session session;
+
+	spe_begin(&session, fill_event(pmu), 0);
+	setup(ring_map_aux(&session.ring, &session.event, size, true));
+	while (bytes < goal && slices--) {
+		setup(event_enable(&session.event));
+		run_loop(&session.event, 2 * SLICE_SAMPLES);
+		if (restarts)
+			setup(event_disable(&session.event));
+		bytes += check_halves(&session, &end);
+	}
+	check(bytes >= goal, "%s: expected %#llx bytes, got %#llx", event_describe(&session.event),
+	      goal, bytes);
+	spe_end(&session);
+}
+
 RULE(spe_status, snapshot_halves_are_padded, NEEDS(&spe, &user_events),
      "In a read-only buffer no run of records goes past the end of a half, and what is left of each half is zeros.",
      ABI "; Linux commit d5d9696b0380")
 {
 	for_each_pmu(pmu, spe_enter) {
-		size_t size =
-			2 * (size_t)getpagesize() > 32 * KIB ? 2 * (size_t)getpagesize() : 32 * KIB;
-		u64 goal = 4 * size, slices = slices_to_fill(goal), bytes = 0, end = 0;
-		struct spe_session session;
-
-		spe_begin(&session, fill_event(pmu), 0);
-		setup(ring_map_aux(&session.ring, &session.event, size, true));
-		while (bytes < goal && slices--) {
-			profile_loop(&session, 2 * SLICE_SAMPLES);
-			bytes += check_halves(&session, &end);
-		}
-		check(bytes >= goal, "%s: expected %#llx bytes, got %#llx",
-		      event_describe(&session.event), goal, bytes);
-		spe_end(&session);
+		check_snapshot(pmu, true);
+		check_snapshot(pmu, false);
 	}
 	if (!overwritten)
 		note("the records filled each half exactly, so no padding was seen");

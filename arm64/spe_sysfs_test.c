@@ -1,12 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the SPE driver publishes. Applies to every arm64 machine. */
-#include <sys/klog.h>
-
 #include "../common/harness.h"
+#include "../common/kernel_log.h"
 #include "spe_features.h"
-
-#define SYSLOG_ACTION_READ_ALL 3
-#define SYSLOG_ACTION_SIZE_BUFFER 10
 
 DEFINE_NEED(spe_or_profile, "SPE, or spe.version in the profile")
 {
@@ -169,16 +165,6 @@ RULE(spe_sysfs, event_filter_cap, NEEDS(&spe),
 	}
 }
 
-static bool kernel_log_has(const char *phrase)
-{
-	int size = klogctl(SYSLOG_ACTION_SIZE_BUFFER, NULL, 0);
-	char *log = size > 0 ? calloc(size + 1, 1) : NULL;
-	bool found = log && klogctl(SYSLOG_ACTION_READ_ALL, log, size) > 0 && strstr(log, phrase);
-
-	free(log);
-	return found;
-}
-
 /* Where KPTI is forced on a core that Meltdown does not affect, only the log tells. */
 DEFINE_NEED(kpti, "KPTI")
 {
@@ -187,7 +173,7 @@ DEFINE_NEED(kpti, "KPTI")
 	if (!read_line("/sys/devices/system/cpu/vulnerabilities/meltdown", text) &&
 	    !strcmp(text, "Mitigation: PTI"))
 		return;
-	if (!kernel_log_has("detected: Kernel page table isolation"))
+	if (!kernel_log_find("detected: Kernel page table isolation", text))
 		skip("neither sysfs nor the kernel's log shows KPTI; boot with kpti=on, and run as root");
 }
 

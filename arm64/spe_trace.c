@@ -154,6 +154,16 @@ int count_with(const struct spe_trace *trace, enum spe_field field)
 	return count;
 }
 
+int count_at_level(const struct spe_trace *trace, bool in_kernel)
+{
+	int count = 0;
+
+	for (int i = 0; i < trace->count; i++)
+		count += spe_has(&trace->records[i], SPE_PC) &&
+			 !!spe_exception_level(trace->records[i].payload[SPE_PC]) == in_kernel;
+	return count;
+}
+
 /* Jitter, fused instructions and collisions each take a share, but not three quarters. */
 bool check_has_loop(const struct spe_trace *trace, const struct event *event, int samples)
 {
@@ -169,6 +179,17 @@ struct event fill_event(const struct pmu *pmu)
 
 	event.attr.sample_period = FILL_PERIOD;
 	return event;
+}
+
+/*
+ * The hardware stays out of the page that the reader is in, so this is four pages or more.
+ * It also has room for what is sampled while we copy.
+ */
+size_t fill_size(void)
+{
+	size_t four_pages = 4 * (size_t)getpagesize();
+
+	return four_pages > 64 * KIB ? four_pages : 64 * KIB;
 }
 
 /* An old kernel may raise the period sixteenfold, and collisions may take half. */
@@ -214,6 +235,16 @@ void check_in_order(const struct spe_trace *trace, const struct event *event)
 	check(i >= trace->count, "%s: record %d of %d has timestamp %#llx, after %#llx",
 	      event_describe(event), i, trace->count, records[i].payload[SPE_TIMESTAMP],
 	      records[i - 1].payload[SPE_TIMESTAMP]);
+}
+
+/* Padding decodes too, so a buffer's worth is told by its records, none over 256 bytes. */
+void check_is_full_of_records(const struct spe_trace *trace, const struct event *event,
+			      size_t bytes)
+{
+	check((size_t)trace->count >= bytes / 256,
+	      "%s: expected %#zx bytes of records, got only %d", event_describe(event), bytes,
+	      trace->count);
+	check_in_order(trace, event);
 }
 
 u64 read_timer(void)

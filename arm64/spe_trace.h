@@ -70,11 +70,17 @@ int count_in_loop(const struct spe_trace *trace);
 /** count_with() - How many records have @field. */
 int count_with(const struct spe_trace *trace, enum spe_field field);
 
+/** count_at_level() - How many records are of the kernel, or of user space. */
+int count_at_level(const struct spe_trace *trace, bool in_kernel);
+
 /** check_has_loop() - Check that @trace has a fair share of @samples of the loop. */
 bool check_has_loop(const struct spe_trace *trace, const struct event *event, int samples);
 
 /** fill_event() - An event that fills a buffer as fast as it can, and has timestamps. */
 struct event fill_event(const struct pmu *pmu);
+
+/** fill_size() - The smallest buffer that a fill_event() can go round while it is read. */
+size_t fill_size(void);
 
 /**
  * slices_to_fill() - A bound on how many run_loop() of SLICE_SAMPLES it takes a fill_event()
@@ -90,6 +96,10 @@ bool check_interrupt(struct spe_session *session);
 
 /** check_in_order() - Check that no timestamp is before the one that it follows. */
 void check_in_order(const struct spe_trace *trace, const struct event *event);
+
+/** check_is_full_of_records() - Check that @trace has @bytes worth of them, in order. */
+void check_is_full_of_records(const struct spe_trace *trace, const struct event *event,
+			      size_t bytes);
 
 /** read_timer() - The virtual count of the generic timer, which timestamps use. */
 u64 read_timer(void);

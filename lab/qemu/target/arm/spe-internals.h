@@ -9,6 +9,8 @@
 
 #include "spe.h"
 
+#define PMBSR_BSC_FULL 1
+
 /*
  * PMBIDR_EL1.Align. It is IMPLEMENTATION DEFINED, and differs by version so
  * that drivers meet records both of one size and of many.

@@ -28,11 +28,14 @@ FIELD(PMSIDR, INTERVAL, 8, 4)
 FIELD(PMSIDR, MAXSIZE, 12, 4)
 FIELD(PMSIDR, COUNTSIZE, 16, 4)
 FIELD(PMSIDR, EFT, 26, 1)
+FIELD(PMBIDR, ALIGN, 0, 4)
 FIELD(PMBIDR, P, 4, 1)
 
 #define PMSIDR_INTERVAL_1024 4
 #define PMSIDR_COUNTSIZE_12 2
 #define PMSIDR_COUNTSIZE_16 3
+/* The largest alignment and record are 2 KiB. */
+#define RESERVED_LOG2_SIZE 12
 
 static unsigned spe_version(CPUARMState *env)
 {
@@ -121,10 +124,30 @@ void arm_spe_set_status(CPUARMState *env, uint64_t pmbsr)
     arm_rebuild_hflags(env);
 }
 
+/*
+ * Hardware need not see a write to PMBPTR_EL1 before the context is
+ * synchronized. If profiling starts sooner, the old value must be a record
+ * below the limit and have its top byte. Otherwise what happens is CONSTRAINED
+ * UNPREDICTABLE, and may be a management event that reports lost data.
+ */
+static void race_with_pointer(CPUARMState *env)
+{
+    const ARMSPEState *spe = &env->spe;
+    uint64_t limit = spe->pmblimitr & R_PMBLIMITR_LIMIT_MASK;
+
+    if (spe->pointer_is_new && arm_spe_profiling(env) &&
+        (spe->old_pointer + SPE_MAX_RECORD > limit ||
+         (spe->old_pointer ^ limit) >> 56)) {
+        arm_spe_set_status(env,
+                           R_PMBSR_S_MASK | R_PMBSR_DL_MASK | PMBSR_BSC_FULL);
+    }
+}
+
 static void pmbsr_write(CPUARMState *env, const ARMCPRegInfo *ri,
                         uint64_t value)
 {
     arm_spe_set_status(env, (uint32_t)value);
+    race_with_pointer(env);
 }
 
 static uint64_t pmsicr_read(CPUARMState *env, const ARMCPRegInfo *ri)
@@ -149,6 +172,10 @@ static void pmsicr_write(CPUARMState *env, const ARMCPRegInfo *ri,
 static void pmbptr_write(CPUARMState *env, const ARMCPRegInfo *ri,
                          uint64_t value)
 {
+    if (!env->spe.pointer_is_new) {
+        env->spe.old_pointer = env->spe.pmbptr;
+        env->spe.pointer_is_new = true;
+    }
     env->spe.pmbptr =
         value & (UINT64_MAX << arm_spe_log2_align(spe_version(env)));
     arm_spe_settle(&env->spe);
@@ -222,6 +249,7 @@ static void masked_write(CPUARMState *env, const ARMCPRegInfo *ri,
                          uint64_t value)
 {
     raw_write(env, ri, value & (uintptr_t)ri->opaque);
+    race_with_pointer(env);
 }
 
 /* A record that was not drained is lost with its buffer. */
@@ -232,6 +260,7 @@ static void pmblimitr_write(CPUARMState *env, const ARMCPRegInfo *ri,
     if (!FIELD_EX64(value, PMBLIMITR, E)) {
         env->spe.pmbptr = env->spe.drained;
     }
+    race_with_pointer(env);
 }
 
 #define SPE_ENCODING(NAME, CRM, OPC2) \
@@ -299,6 +328,14 @@ void arm_spe_configure(ARMCPU *cpu)
     ARM_CONFIGURE(cpu, config->eft, config->pmsidr, PMSIDR, EFT);
     ARM_CONFIGURE(cpu, config->fds, config->pmsidr, PMSIDR, FDS);
     ARM_CONFIGURE(cpu, config->taken, config->pmbidr, PMBIDR, P);
+    if (arm_deposit_own(cpu, config->bad_align, 0, 0, 1)) {
+        config->pmbidr =
+            FIELD_DP64(config->pmbidr, PMBIDR, ALIGN, RESERVED_LOG2_SIZE);
+    }
+    if (arm_deposit_own(cpu, config->bad_size, 0, 0, 1)) {
+        config->pmsidr =
+            FIELD_DP64(config->pmsidr, PMSIDR, MAXSIZE, RESERVED_LOG2_SIZE);
+    }
 }
 
 bool arm_spe_is_alike(ARMCPU *a, ARMCPU *b)
@@ -320,8 +357,9 @@ void arm_spe_realize(ARMCPU *cpu)
     define_spe_regs(cpu, cpu->spe_config.version);
 }
 
-/* A reset leaves PMBSR_EL1 UNKNOWN. This value stops all profiling. */
+/* A reset leaves these UNKNOWN. Each level is on, but profiling is stopped. */
 void arm_spe_reset_unknown(CPUARMState *env)
 {
+    env->spe.pmscr = R_PMSCR_E0SPE_MASK | R_PMSCR_E1SPE_MASK;
     env->spe.pmbsr = R_PMBSR_S_MASK | R_PMBSR_DL_MASK;
 }

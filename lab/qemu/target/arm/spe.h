@@ -72,6 +72,8 @@ typedef struct ARMSPEConfig {
     char *eft;       /* PMSIDR_EL1.EFT */
     char *fds;       /* PMSIDR_EL1.FDS */
     char *taken;     /* PMBIDR_EL1.P: a higher level owns the buffer */
+    char *bad_align; /* PMBIDR_EL1.Align has a reserved value */
+    char *bad_size;  /* PMSIDR_EL1.MaxSize has one */
 
     unsigned version;
     uint64_t pmsidr;
@@ -85,7 +87,9 @@ typedef struct ARMSPEConfig {
         DEFINE_PROP_STRING("spe-arch-inst", ARMCPU, spe_config.arch_inst), \
         DEFINE_PROP_STRING("spe-eft", ARMCPU, spe_config.eft), \
         DEFINE_PROP_STRING("spe-fds", ARMCPU, spe_config.fds), \
-        DEFINE_PROP_STRING("spe-buffer-taken", ARMCPU, spe_config.taken)
+        DEFINE_PROP_STRING("spe-buffer-taken", ARMCPU, spe_config.taken), \
+        DEFINE_PROP_STRING("spe-bad-align", ARMCPU, spe_config.bad_align), \
+        DEFINE_PROP_STRING("spe-bad-size", ARMCPU, spe_config.bad_size)
 
 typedef struct ARMSPEState {
     uint64_t pmscr;
@@ -102,6 +106,9 @@ typedef struct ARMSPEState {
     /* PMBPTR_EL1 as of the last PSB CSYNC, the DSB after it, and the ISB after
      * that */
     uint64_t drained, completed, visible;
+    /* Whether it was written since the last ISB or ERET, and what it held */
+    bool pointer_is_new;
+    uint64_t old_pointer;
 
     /* Running totals behind the PMU's SAMPLE_* events */
     uint64_t population;

@@ -51,7 +51,6 @@ enum {
 
 #define PMBSR_EC_STAGE1_ABORT 0x24
 #define PMBSR_FSC_EXTERNAL_ABORT 0x10
-#define PMBSR_BSC_FULL 1
 
 #define SHORTER_THAN_A_RECORD 12
 
@@ -109,11 +108,22 @@ static bool type_passes(uint64_t pmsfcr, unsigned type)
     return (!any_of || (type & any_of)) && !((type ^ wanted) & exact);
 }
 
+/* It is CONSTRAINED UNPREDICTABLE whether such a filter passes all or none. */
+static bool has_empty_filter(const ARMSPEState *spe, uint64_t fcr)
+{
+    return (FIELD_EX64(fcr, PMSFCR, FE) && !spe->pmsevfr) ||
+           (FIELD_EX64(fcr, PMSFCR, FNE) && !spe->pmsnevfr) ||
+           (FIELD_EX64(fcr, PMSFCR, FL) && !spe->pmslatfr);
+}
+
 static bool passes_filters(CPUARMState *env, const Sample *s)
 {
     const ARMSPEState *spe = &env->spe;
     uint64_t fcr = spe->pmsfcr & ~(uint64_t)arm_defects(env).ignored_filters;
 
+    if (has_empty_filter(spe, fcr)) {
+        return false;
+    }
     if (FIELD_EX64(fcr, PMSFCR, FT) && !type_passes(fcr, s->op.type)) {
         return false;
     }

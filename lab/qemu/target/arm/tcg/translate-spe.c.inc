@@ -34,6 +34,7 @@ static void gen_spe_count(DisasContext *s)
 #define INSN_PSB_CSYNC 0xd503223f
 #define INSN_DSB 0xd503309f
 #define INSN_ISB 0xd50330df
+#define INSN_ERET 0xd69f03e0
 #define BARRIER_OPTION 0xf00
 
 static void gen_copy_pointer(size_t to, size_t from)
@@ -54,7 +55,10 @@ static void gen_spe_barrier(DisasContext *s)
         ADVANCE(drained, pmbptr);
     } else if ((s->insn & ~BARRIER_OPTION) == INSN_DSB) {
         ADVANCE(completed, drained);
-    } else if ((s->insn & ~BARRIER_OPTION) == INSN_ISB) {
+    } else if ((s->insn & ~BARRIER_OPTION) == INSN_ISB ||
+               s->insn == INSN_ERET) {
         ADVANCE(visible, completed);
+        tcg_gen_st8_i32(tcg_constant_i32(0), tcg_env,
+                        offsetof(CPUARMState, spe.pointer_is_new));
     }
 }
