@@ -109,6 +109,16 @@ void start_pinned(struct event *group, int size)
 	must_read(group);
 }
 
+void pmuv3_dirty_counters(const struct pmu *pmu, const char *terms, int size)
+{
+	struct event group[PMUV3_MAX_GROUP];
+
+	for (int i = 0; i < size; i++)
+		group[i] = pmuv3_event(pmu, terms);
+	start_pinned(group, size);
+	group_close(group, size);
+}
+
 bool count_until(struct event *group, int size, workload_fn *work, counts_test *test,
 		 struct counts *counts)
 {

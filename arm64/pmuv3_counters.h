@@ -49,6 +49,9 @@ typedef bool counts_test(const struct counts *counts);
 /** start_pinned() - Open and enable a group that keeps its counters, or else stop. */
 void start_pinned(struct event *group, int size);
 
+/** pmuv3_dirty_counters() - Run and close @size events of @terms, whose state stays behind. */
+void pmuv3_dirty_counters(const struct pmu *pmu, const char *terms, int size);
+
 /**
  * count_until() - Count @work with @group until the @counts pass @test, or a few times over.
  *

@@ -66,6 +66,20 @@ RULE(pmuv3_long, agrees_with_short, NEEDS(&pmuv3, &pmuv3_long_field, &user_event
 	}
 }
 
+RULE(pmuv3_long, replaces_earlier_events, NEEDS(&pmuv3, &pmuv3_long_field, &user_events),
+     "A long event counts its own event, whatever its counters last counted.", SOURCE)
+{
+	for_each_pmu(pmu, is_pmuv3) {
+		struct event group[] = { pmuv3_event(pmu, "cpu_cycles"),
+					 pmuv3_event(pmu, "cpu_cycles,long") };
+
+		if (!run_on_pmuv3(pmu, 4))
+			continue;
+		pmuv3_dirty_counters(pmu, ORDINARY_EVENT, pmuv3_event_counters(pmu));
+		check_agreement(group, 2, short_spin, all_agree);
+	}
+}
+
 RULE(pmuv3_long, carries_into_high_half, NEEDS(&pmuv3, &pmuv3_long_field, &user_events),
      "A long event keeps its count when the low 32 bits of its counter wrap.", SOURCE)
 {

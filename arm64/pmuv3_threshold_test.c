@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Threshold counting. Applies from Linux 6.8; most rules need FEAT_PMUv3_TH. */
 #include "../common/harness.h"
+#include "guest.h"
 #include "pmuv3_counters.h"
 
 #define SOURCE "Documentation/arch/arm64/perf.rst, Event Counting Threshold"
@@ -160,6 +161,41 @@ RULE(pmuv3_threshold, avoids_cycle_counter, NEEDS(&pmuv3, &pmuv3_threshold_field
 			check(room == counters,
 			      "%s: expected a group to take %d of cpu_cycles,threshold=2, got %d",
 			      pmu->name, counters, room);
+	}
+}
+
+static void spin_after_a_guest(void)
+{
+	guest_spin(GUEST_USER, 1);
+	short_spin();
+}
+
+static bool second_counts_most(const struct counts *counts)
+{
+	return counts->of[1] > counts->of[0] / 2;
+}
+
+RULE(pmuv3_threshold, survives_a_guest, NEEDS(&pmuv3, &pmuv3_threshold_fields, &user_events, &kvm),
+     "An event with exclude_guest keeps its threshold when its task has run a guest.", SOURCE)
+{
+	for_each_pmu(pmu, is_pmuv3) {
+		struct event group[] = { pmuv3_event(pmu, "cpu_cycles"),
+					 with_threshold(pmu, "cpu_cycles", 2, AT_LEAST, false) };
+		struct counts counts;
+
+		if (!has_thresholds(pmu) || !run_on_pmuv3(pmu, 2))
+			continue;
+		group[0].attr.exclude_guest = group[1].attr.exclude_guest = 1;
+		if (!check_counts(group, 2, short_spin, second_is_idle, "only the first to count"))
+			continue;
+		/* A context switch restores the threshold, so one good run proves nothing. */
+		if (kvm_mode() != MODE_NVHE &&
+		    count_until(group, 2, spin_after_a_guest, second_counts_most, &counts))
+			known_bug(BUG_PMUV3_GUEST_DROPS_THRESHOLD, "after a guest, %s counted %s",
+				  group_describe(group, 2), counts_describe(&counts));
+		else
+			check_counts(group, 2, spin_after_a_guest, second_is_idle,
+				     "only the first to count, after a guest too");
 	}
 }
 

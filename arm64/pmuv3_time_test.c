@@ -17,10 +17,18 @@
 /* The kernel and the page round differently, at each of the clock's hourly epochs. */
 #define ROUNDING_NS 1000
 
-/** struct times - One reading of the timer, as a sample's time and as the event's enabled time. */
+/**
+ * struct times - One reading of the timer.
+ * @of_sample: as the time of a sample
+ * @enabled: as the event's enabled time
+ * @of_base: the time that a sample would have had at time_cycles
+ * @of_timer: as @of_sample, but with no use of time_cycles
+ */
 struct times {
 	u64 of_sample;
 	u64 enabled;
+	u64 of_base;
+	u64 of_timer;
 };
 
 DEFINE_NEED(generic_timer, "the generic timer as the clock source")
@@ -28,6 +36,11 @@ DEFINE_NEED(generic_timer, "the generic timer as the clock source")
 	if (!file_mentions("/sys/devices/system/clocksource/clocksource0/current_clocksource",
 			   "arch_sys_counter"))
 		skip("the kernel keeps time by another clock; boot with clocksource=arch_sys_counter");
+}
+
+static u64 to_ns(const volatile struct perf_event_mmap_page *page, u64 cycles)
+{
+	return (u64)((unsigned __int128)cycles * page->time_mult >> page->time_shift);
 }
 
 static struct times read_times(const struct ring *ring)
@@ -43,7 +56,9 @@ static struct times read_times(const struct ring *ring)
 		sequence = page->lock;
 		cycles = words[TIME_CYCLES_WORD] +
 			 ((read_timer() - words[TIME_CYCLES_WORD]) & words[TIME_MASK_WORD]);
-		ns = (u64)((unsigned __int128)cycles * page->time_mult >> page->time_shift);
+		ns = to_ns(page, cycles);
+		times.of_base = page->time_zero + to_ns(page, words[TIME_CYCLES_WORD]);
+		times.of_timer = page->time_zero + to_ns(page, read_timer());
 		times.of_sample = page->time_zero + ns;
 		times.enabled = page->time_enabled + page->time_offset + ns;
 	} while (page->lock != sequence);
@@ -126,6 +141,25 @@ RULE(pmuv3_time, gives_the_time_of_records, NEEDS(&pmuv3, &generic_timer, &user_
 			     event_describe(&event));
 		check_between(&event, "a record", before,
 			      record.words[record.header.size / sizeof(u64) - 1], after);
+		ring_unmap(&ring);
+		event_close(&event);
+	}
+}
+
+RULE(pmuv3_time, extends_from_a_past_reading, NEEDS(&pmuv3, &generic_timer, &user_events),
+     "time_cycles, from which a short timer is extended, is a reading from between boot and now.",
+     SOURCE)
+{
+	for_each_pmu(pmu, is_pmuv3) {
+		struct event event = pmuv3_event(pmu, "cpu_cycles");
+		struct times times;
+		struct ring ring;
+
+		if (!run_on_pmuv3(pmu, 1))
+			continue;
+		start_mapped(&event, &ring);
+		times = read_times(&ring);
+		check_between(&event, "time_cycles to be a time", 0, times.of_base, times.of_timer);
 		ring_unmap(&ring);
 		event_close(&event);
 	}

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Reading PMUv3 counters from user space. Applies from Linux 5.17. */
+#include <fcntl.h>
 #include <sched.h>
 #include <setjmp.h>
 #include <sys/stat.h>
@@ -308,15 +309,11 @@ static void check_is_clear(const struct event *reader, const struct ring *ring, 
 
 static void check_nothing_is_left_for(const struct pmu *pmu, const char *terms)
 {
-	struct event group[PMUV3_MAX_GROUP], reader = pmuv3_event(pmu, terms);
-	int counters = pmuv3_event_counters(pmu), room = pmuv3_room_for(pmu, "cpu_cycles");
+	struct event reader = pmuv3_event(pmu, terms);
+	int counters = pmuv3_event_counters(pmu);
 	struct ring ring;
 
-	for (int i = 0; i < room; i++)
-		group[i] = pmuv3_event(pmu, "cpu_cycles");
-	start_pinned(group, room);
-	group_close(group, room);
-
+	pmuv3_dirty_counters(pmu, "cpu_cycles", pmuv3_room_for(pmu, "cpu_cycles"));
 	start_mapped(&reader, 1, &ring);
 	for (int counter = 0; counter < counters; counter++)
 		check_is_clear(&reader, &ring, counter);
@@ -351,6 +348,24 @@ RULE(pmuv3_user, sysctl_is_0_or_1, NEEDS_SYSCTL,
 
 		check(seen == expected, "kernel." SYSCTL "=%d: expected %s, got %s", value,
 		      errno_name(expected), errno_name(seen));
+	}
+}
+
+RULE(pmuv3_user, sysctl_takes_a_line, NEEDS_SYSCTL,
+     "A write of a line to kernel.perf_user_access takes all of it, as echo expects.",
+     "write(2); proc_dointvec_minmax() in kernel/sysctl.c")
+{
+	/* So that the old value is put back */
+	setup(change_sysctl(SYSCTL, 1));
+	for (int value = 0; value <= 1; value++) {
+		int file = open("/proc/sys/kernel/" SYSCTL, O_WRONLY | O_CLOEXEC);
+		ssize_t taken;
+
+		setup(file < 0 ? -errno : 0);
+		taken = write(file, value ? "1\n" : "0\n", 2);
+		check(taken == 2, "kernel." SYSCTL "=%d: expected write() to take 2 bytes, got %zd",
+		      value, taken);
+		close(file);
 	}
 }
 

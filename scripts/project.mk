@@ -14,7 +14,7 @@ format:
 
 # The unit tests run on the host, so they take the portable parts of every folder.
 UNIT := $(OUTPUT)/obj/unit
-UNIT_LIBRARY := $(filter-out %_test.c pmutest/main.c powerpc/known_loop.c, \
+UNIT_LIBRARY := $(filter-out %_test.c pmutest/main.c arm64/guest.c powerpc/known_loop.c, \
 	$(wildcard $(addsuffix /*.c,common common/arch arm64 powerpc pmutest)))
 UNIT_PROGS := $(patsubst tests/unit/%.c,$(UNIT)/%,$(wildcard tests/unit/*_test.c))
 UNIT_CFLAGS := $(PMU_CFLAGS) -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -57,6 +57,9 @@ result() {
 		'	older();' '	new();' '}' >driver.c
 	run -0 lib eval "source '$TOP/scripts/lab/drivers.sh' && lines_of driver.c second '/old()/,+1'"
 	[[ $(xargs <<<"$output") == '7 8' ]]
+	printf '%s\n' 'static int' 'third(void)' '{' '	old();' '}' >>driver.c
+	run -0 lib eval "source '$TOP/scripts/lab/drivers.sh' && lines_of driver.c third '/old()/'"
+	[[ $output == 14 ]]
 }
 
 @test "a bad seed, count or driver is refused before anything is built" {

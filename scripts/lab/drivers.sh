@@ -25,7 +25,7 @@ machines_for() {
 
 # lines_of FILE FUNCTION ADDRESS: the numbers of the lines of FUNCTION that a sed address selects.
 lines_of() {
-	sed --sandbox -n -e "/^[a-z].*[ *]$2(/,/^}/{" -e "$3=" -e '}' "$1"
+	sed --sandbox -n -e "/^\([a-z].*[ *]\)\?$2(/,/^}/{" -e "$3=" -e '}' "$1"
 }
 
 # unreachable_lines DRIVER TREE: prints "SOURCE:LINE" for each line of an unreachable_part.

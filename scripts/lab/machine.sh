@@ -56,7 +56,7 @@ machine_profile() {
 
 # extra KEY: its value after a comma, to add to a list of QEMU's options.
 extra() {
-	printf '%s' "${MACHINE_KEY[$1]:+,${MACHINE_KEY[$1]}}"
+	printf '%s' "${MACHINE_KEY[$1]:+,${MACHINE_KEY[$1]// /,}}"
 }
 
 # describe_machine QEMU_FOLDER [THREADS]: sets QEMU_ARGS and CMDLINE for the loaded machine.
