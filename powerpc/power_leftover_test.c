@@ -89,17 +89,13 @@ RULE(power_leftover, instruction_sampling, NEEDS(&power_driver, &user_events),
 	}
 }
 
-RULE(power_leftover, pmu_is_stopped, NEEDS(&power_driver, &user_events),
-     "Once the last event is gone, the counters are frozen, and from ISA 3.1 no branches are recorded.",
-     "Power ISA, Book III, MMCR0[FC] and MMCRA[BHRBRD]; Linux commit 1cade527f6e9")
+static void check_stops(void)
 {
 	struct event event = with_branch_stack(pmc5_sampler(0), PERF_SAMPLE_BRANCH_ANY);
 	static union record record;
 	u64 mmcr0, mmcra;
 	bool is_stopped;
 
-	if (run_on_pmu(core_pmu()) < 0)
-		return;
 	if (!find_sample(&event, &record, NULL))
 		fail("%s ran, but took no sample", event_describe(&event));
 	mmcr0 = read_spr(SPR_MMCR0);
@@ -115,6 +111,17 @@ RULE(power_leftover, pmu_is_stopped, NEEDS(&power_driver, &user_events),
 	else
 		check(is_stopped, "%s is closed, but mmcr0 is %#llx and mmcra %#018llx",
 		      event_describe(&event), mmcr0, mmcra);
+}
+
+RULE(power_leftover, pmu_is_stopped, NEEDS(&power_driver, &user_events),
+     "Once the last event is gone, the counters are frozen, and from ISA 3.1 no branches are recorded.",
+     "Power ISA, Book III, MMCR0[FC] and MMCRA[BHRBRD]; Linux commit 1cade527f6e9")
+{
+	if (run_on_pmu(core_pmu()) < 0)
+		return;
+	/* An overflow freezes the counters too, and one may come just as the event stops. */
+	for (int round = 0; round < ROUNDS; round++)
+		check_stops();
 }
 
 RULE(power_leftover, stop_sets_nothing_else, NEEDS(&power_driver, &user_events),

@@ -10,6 +10,7 @@
 
 #define SOURCE "Power ISA, Book III, SIAR and SIER"
 
+#define SIER_SDAR_VALID BIT(21)
 #define SIER_HYPERVISOR BIT(24)
 #define SIER_PROBLEM_STATE BIT(25)
 
@@ -28,11 +29,14 @@ static bool interrupted_user(const struct sample *sample)
 	return must_reg(sample, "msr") & MSR_PROBLEM_STATE;
 }
 
+/* Turns of one length could fall into step with the period, and be sampled at one level only. */
 static void cross_levels(u64 turns)
 {
+	static u64 seed = 1;
+
 	for (u64 i = 0; i < turns / 200; i++) {
 		syscall(SYS_getppid);
-		workload_spin(40);
+		workload_spin(random_next(&seed) % 80);
 	}
 }
 
@@ -161,6 +165,47 @@ RULE(power_origin, kernel_addresses_are_hidden, NEEDS(&power_driver, &user_event
 	for (int is_marked = 0; is_marked <= 1; is_marked++) {
 		check_each_sample(sampler(PERF_SAMPLE_IP, is_marked, false), check_hidden);
 		check_each_sample(sampler(PERF_SAMPLE_ADDR, is_marked, false), check_hidden);
+	}
+}
+
+static bool needs_valid_bit;
+static int real_addresses;
+
+static void check_data_address(const struct event *event, const struct sample *sample,
+			       int mode __attribute__((unused)))
+{
+	u64 sdar, sier;
+	bool has_none;
+
+	/* An interrupt that skids into the kernel has its registers hidden. */
+	if (!sample->regs_mask)
+		return;
+	sdar = must_reg(sample, "sdar");
+	sier = must_reg(sample, "sier");
+	has_none = is_kernel_address(sdar) || (needs_valid_bit && !(sier & SIER_SDAR_VALID));
+	real_addresses += sdar && !has_none;
+	check(has_none ? !sample->addr || sample->addr == ~0ULL : sample->addr == sdar,
+	      "%s: for SDAR %#llx and SIER %#llx, expected %s as the data address; got %#llx",
+	      event_describe(event), sdar, sier, has_none ? "0 or all ones" : "SDAR", sample->addr);
+}
+
+RULE(power_origin, data_address_is_real_or_none,
+     NEEDS(&power_driver, &power9_or_later, &user_events),
+     "A data address that is hidden or not valid is 0 or all ones, and any other is SDAR, marked or not.",
+     SOURCE "; perf_event_open(2), PERF_SAMPLE_ADDR")
+{
+	for (int is_marked = 0; is_marked <= 1; is_marked++) {
+		struct event event = sampler(PERF_SAMPLE_ADDR, is_marked, false);
+
+		setup(event_sample_reg(&event, "sdar"));
+		if (try_group(&event, 1) == EINVAL)
+			missing_feature(FEATURE_POWER_COUNTER_REGS, "cpu refuses to sample SDAR");
+		needs_valid_bit = is_marked;
+		real_addresses = 0;
+		check_each_sample(event, check_data_address);
+		if (!real_addresses)
+			skip_part("no sample of %s had a data address; run it again",
+				  event_describe(&event));
 	}
 }
 

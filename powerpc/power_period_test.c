@@ -8,6 +8,7 @@
 
 #define SOURCE "perf_event_open(2), sample_period"
 #define SAMPLING NEEDS(&any_power_driver, &current_events, &user_events)
+#define THROTTLING NEEDS(&any_power_driver, &current_events, &user_events, &sysctl_allowed, &root)
 
 /* Not a whole number of loops, so that what is left of a period must carry over */
 #define PERIOD 1300000ULL
@@ -186,6 +187,29 @@ RULE(power_period, marked_without_address, NEEDS(&power_driver, &user_events),
 		      event_describe(&run.event), run.count, run.samples);
 }
 
+DEFINE_NEED(power10_dd1, "Power10 DD1, and Linux 5.11")
+{
+	if (core_driver() != DRIVER_POWER10_DD1)
+		skip("only Power10 DD1 leaves SIER[SIARV] clear for a good address; use one");
+	if (!kernel_must_have(FEATURE_POWER10_DD2_EVENTS))
+		missing_feature(FEATURE_POWER10_DD2_EVENTS, "older kernels do not tell DD1 apart");
+}
+
+RULE(power_period, marked_on_power10_dd1, NEEDS(&power_driver, &power10_dd1, &kernel_events),
+     "On Power10 DD1, a marked event that asks for an address takes a sample for each period, whatever SIER says of SIAR.",
+     "Linux commit fdf13a657508")
+{
+	struct event event = sampler(1, PERIOD);
+	struct run run;
+
+	must_set(&event, "mark");
+	/* Or the samples of its instructions would be dropped. */
+	event.attr.exclude_kernel = 0;
+	check(sample_until(&run, event, work_longer, misses_no_period),
+	      "%s: expected a sample for each period of %llu instructions, got %llu",
+	      event_describe(&run.event), run.count, run.samples);
+}
+
 RULE(power_period, describes_the_work, SAMPLING,
      "A sample gives its period, and the address and privilege level of the code that ran.", SOURCE)
 {
@@ -312,8 +336,14 @@ static u32 throttle_state(struct run *run, u32 last)
 	return last;
 }
 
-RULE(power_period, throttling_stops_and_starts,
-     NEEDS(&any_power_driver, &current_events, &user_events, &sysctl_allowed, &root),
+static void throttle_at(int samples_a_second)
+{
+	if (!is_throttling_on())
+		skip("throttling is off; set kernel.perf_cpu_time_max_percent to 25");
+	setup(change_sysctl("perf_event_max_sample_rate", samples_a_second));
+}
+
+RULE(power_period, throttling_stops_and_starts, THROTTLING,
      "An event that overflows too often has no index in its mapped page while it is throttled, and has it back afterwards.",
      "perf_event_open(2), PERF_RECORD_THROTTLE")
 {
@@ -321,9 +351,7 @@ RULE(power_period, throttling_stops_and_starts,
 	u32 state = 0;
 	struct run run;
 
-	if (!is_throttling_on())
-		skip("throttling is off; set kernel.perf_cpu_time_max_percent to 25");
-	setup(change_sysctl("perf_event_max_sample_rate", 1000));
+	throttle_at(1000);
 	begin(&run, sampler(1, LOOP_INSTRUCTIONS / 20));
 	setup(event_enable(&run.event));
 	must_read(&run.event);
@@ -344,6 +372,127 @@ RULE(power_period, throttling_stops_and_starts,
 	check(right[1] > seen[1] / 2 && right[0] > seen[0] / 2,
 	      "%s: it had no index in %llu of %llu looks while throttled, and one in %llu of %llu after",
 	      event_describe(&run.event), right[1], seen[1], right[0], seen[0]);
+}
+
+/* Return: the most samples from a throttling to its end, or -1 if there was none. */
+static int most_while_throttled(struct ring *ring)
+{
+	static union record record;
+	int most = -1, samples = -1;
+
+	while (setup(ring_read(ring, &record))) {
+		if (record.header.type == PERF_RECORD_UNTHROTTLE)
+			samples = -1;
+		else if (record.header.type ==
+			 (samples < 0 ? PERF_RECORD_THROTTLE : PERF_RECORD_SAMPLE))
+			samples++;
+		if (samples > most)
+			most = samples;
+	}
+	return most;
+}
+
+static int run_throttled(struct event group[2])
+{
+	struct ring ring;
+	int most;
+
+	must_open(group, 2);
+	setup(ring_map(&ring, group, 64 * KIB));
+	setup(ioctl(group[1].fd, PERF_EVENT_IOC_SET_OUTPUT, group->fd) ? -errno : 0);
+	setup(group_enable(group, 2));
+	known_loop(LOOPS / 2);
+	must_read(group);
+	setup(event_disable(group));
+	must_read_running(&group[1]);
+	most = most_while_throttled(&ring);
+	ring_unmap(&ring);
+	group_close(group, 2);
+	return most;
+}
+
+RULE(power_period, throttled_group_is_silent, THROTTLING,
+     "When two members of a group overflow together and are throttled, neither samples until that ends.",
+     "perf_event_open(2), PERF_RECORD_THROTTLE")
+{
+	/* Each may finish the sample that throttles it, and one may be a sample behind. */
+	const int allowed = 3;
+	const u64 period = LOOP_INSTRUCTIONS / 100;
+	struct event group[] = { sampler(1, period), sampler(2, period) };
+	int throttled = 0, noisy = 0;
+
+	throttle_at(2000);
+	group[1].attr.pinned = 0;
+	for (int tries = 0; tries < LOOP_TRIES; tries++) {
+		int samples = run_throttled(group);
+
+		throttled += samples >= 0;
+		noisy += samples > allowed;
+	}
+	if (!throttled)
+		skip("the group was never throttled; run it on a quiet machine");
+	/* Where each member is throttled alone, a context switch now and then frees only one. */
+	check(noisy <= 2,
+	      "%s: in %d of %d runs, it took more than %d samples while it was throttled",
+	      group_describe(group, 2), noisy, throttled, allowed);
+}
+
+static void work_beside(struct run *run, struct run *fast)
+{
+	begin(fast, sampler(2, LOOP_INSTRUCTIONS / 100));
+	setup(event_enable(&run->event));
+	setup(event_enable(&fast->event));
+	known_loop(LOOPS);
+	must_read(&fast->event);
+	setup(event_disable(&run->event));
+	end(fast);
+}
+
+static bool is_spared(const struct run *run)
+{
+	return !run->was_throttled && is_loops(run->count, LOOPS);
+}
+
+RULE(power_period, throttling_spares_others, THROTTLING,
+     "An event that never overflows is not throttled for the interrupts of another, and keeps counting.",
+     "perf_event_open(2), PERF_RECORD_THROTTLE")
+{
+	struct run run, fast;
+
+	throttle_at(2000);
+	for (int tries = 0; tries < LOOP_TRIES; tries++) {
+		begin(&run, sampler(1, LONG_PERIOD));
+		work_beside(&run, &fast);
+		end(&run);
+		if (fast.was_throttled && is_spared(&run))
+			break;
+	}
+	if (!fast.was_throttled)
+		skip("nothing was throttled; run it on a quiet machine");
+	check(is_spared(&run),
+	      "%s: expected no throttling and about %llu instructions, got %s and %llu",
+	      event_describe(&run.event), LOOPS * LOOP_INSTRUCTIONS,
+	      run.was_throttled ? "some" : "none", run.count);
+}
+
+RULE(power_period, slow_interrupts_lower_the_rate, THROTTLING,
+     "When the PMU's interrupts take more than their share of the CPU, kernel.perf_event_max_sample_rate falls.",
+     "Documentation/admin-guide/sysctl/kernel.rst, perf_cpu_time_max_percent")
+{
+	/* In 1% of the CPU, so many samples a second may take 1 ns each. */
+	const int rate = 10000000;
+	char lowered[TEXT_MAX];
+	struct run run;
+
+	throttle_at(rate);
+	setup(change_sysctl("perf_cpu_time_max_percent", 1));
+	begin(&run, sampler(1, PERIOD));
+	work(&run);
+	end(&run);
+	setup(read_line("/proc/sys/kernel/perf_event_max_sample_rate", lowered));
+	check(run.samples && strtol(lowered, NULL, 10) < rate,
+	      "%s: expected samples, and then a perf_event_max_sample_rate below %d; got %llu and %s",
+	      event_describe(&run.event), rate, run.samples, lowered);
 }
 
 RULES_MAIN

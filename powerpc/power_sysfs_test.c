@@ -66,6 +66,25 @@ RULE(power_sysfs, unknown_processor_gets_isav3, NEEDS(&any_power_driver, &generi
 	check_file(core_pmu(), "caps/pmu_name", "ISAv3");
 }
 
+DEFINE_NEED(isa_2_07, "POWER8, or its mode")
+{
+	if (power_cpu().isa_generation != 8)
+		skip("this is not ISA 2.07; use a POWER8, or a partition in its mode");
+}
+
+RULE(power_sysfs, older_isa_gets_no_isav3, NEEDS(&isa_2_07),
+     "Under ISA 2.07, which lacks some of its events, the generic driver never registers: the core PMU is the processor's own, or there is none.",
+     "arch/powerpc/perf/generic-compat-pmu.c")
+{
+	if (core_pmu() && !pmu_has(core_pmu(), "format/sample_mode"))
+		known_bug(
+			BUG_POWER_ISAV3_ON_OLDER_ISA,
+			"cpu has no format/sample_mode, so it is the generic driver, with PVR %#010x under ISA 2.07",
+			power_cpu().pvr);
+	else
+		check_passed();
+}
+
 static bool is_known_field(const char *name)
 {
 	for (const struct published_field *field = published_fields; field->name; field++)
