@@ -166,6 +166,13 @@ bool is_throttling_on(void)
 	return strcmp(percent, "0") != 0 && strcmp(percent, "100") != 0;
 }
 
+void throttle_at(int samples_a_second)
+{
+	if (!is_throttling_on())
+		skip("throttling is off; set kernel.perf_cpu_time_max_percent to 25");
+	setup(change_sysctl("perf_event_max_sample_rate", samples_a_second));
+}
+
 /* Where interrupts are slow, perf lowers the rate again unless it has no limit on their time. */
 void stop_throttling(void)
 {

@@ -32,6 +32,9 @@ int run_on_pmu(const struct pmu *pmu);
 /** is_throttling_on() - Whether perf limits samples. If not, their rate cannot be written. */
 bool is_throttling_on(void);
 
+/** throttle_at() - Set that limit for this rule, which needs root and PMU_ALLOW=sysctl. */
+void throttle_at(int samples_a_second);
+
 /** stop_throttling() - Lift perf's limit on samples for this rule, if PMU_ALLOW lets root do so. */
 void stop_throttling(void);
 

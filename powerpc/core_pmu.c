@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
+#include <sys/ioctl.h>
+
 #include "core_pmu.h"
 
 int generation(void)
@@ -117,9 +119,19 @@ struct event unscheduled_event(u64 code)
 	return event;
 }
 
+bool is_kernel_address(u64 address)
+{
+	return address >> 62 == 3;
+}
+
 u64 on_pmc(u64 code, int pmc)
 {
 	return bits_set(EVENT_PMC, code, pmc);
+}
+
+void restart_pmu(const struct event *sampler)
+{
+	setup(ioctl(sampler->fd, PERF_EVENT_IOC_PERIOD, &sampler->attr.sample_period) ? -errno : 0);
 }
 
 bool check_pair(struct event a, struct event b, int expected)

@@ -48,8 +48,13 @@ struct event raw_event(u64 code, u64 config1);
 /** unscheduled_event() - A disabled event of this thread, which never reaches the hardware. */
 struct event unscheduled_event(u64 code);
 
+bool is_kernel_address(u64 address);
+
 /** on_pmc() - @code, moved to counter @pmc. */
 u64 on_pmc(u64 code, int pmc);
+
+/** restart_pmu() - Stop and start it with no event added, by giving @sampler its period again. */
+void restart_pmu(const struct event *sampler);
 
 /** check_pair() - In either order, the group of @a and @b gives @expected: an errno, or 0. */
 bool check_pair(struct event a, struct event b, int expected);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Branch stacks, which POWER8 and later take from the Branch History Rolling Buffer. */
+#include <sys/syscall.h>
+
 #include "../common/harness.h"
 #include "pmc5_sampler.h"
 
@@ -119,8 +121,7 @@ static bool ends_with_call_of_spin(const struct event *event __attribute__((unus
 	       is_in_workload_spin(record->words[3]);
 }
 
-RULE(power_branch, records_what_the_filter_passes,
-     NEEDS(&power_driver, &power10_or_later, &native_mode, &user_events),
+RULE(power_branch, records_what_the_filter_passes, NEEDS(&power_driver, &native_mode, &user_events),
      "A loop's branch tops the stack with the filters any and cond, and not with any_call or ind_call. With any_call, the call of the loop does.",
      SOURCE)
 {
@@ -200,8 +201,7 @@ static bool is_a_chain_of_calls(const struct event *event __attribute__((unused)
 	return returns >= 6;
 }
 
-RULE(power_branch, entries_follow_the_code,
-     NEEDS(&power_driver, &power10_or_later, &native_mode, &user_events),
+RULE(power_branch, entries_follow_the_code, NEEDS(&power_driver, &native_mode, &user_events),
      "In a loop of calls and returns, a stack has each branch with its own target, newest first, as either predicted or mispredicted.",
      "Power ISA, Book III, Branch History Rolling Buffer")
 {
@@ -211,6 +211,75 @@ RULE(power_branch, entries_follow_the_code,
 	check(find_sample_in(call_and_return, &event, &record, is_a_chain_of_calls),
 	      "%s: expected a stack that follows the code; the last had %llu branches, the newest from %#llx to %#llx",
 	      event_describe(&event), record.words[1], record.words[2], record.words[3]);
+}
+
+static void make_system_calls(u64 turns)
+{
+	static u64 seed = 1;
+
+	/* So few branches that some of the kernel's are still in the buffer, and never in step */
+	for (u64 i = 0; i < turns / 50; i++) {
+		syscall(SYS_getppid);
+		workload_spin(random_next(&seed) % 8);
+	}
+}
+
+static u64 branches, from_kernel, within_kernel, to_kernel;
+
+static bool count_by_level(const struct event *event __attribute__((unused)),
+			   const union record *record)
+{
+	for (u64 i = 0; i < record->words[1]; i++) {
+		const u64 *branch = &record->words[2 + 3 * i];
+
+		branches++;
+		from_kernel += is_kernel_address(branch[0]);
+		to_kernel += is_kernel_address(branch[1]);
+		within_kernel += is_kernel_address(branch[0]) && is_kernel_address(branch[1]);
+	}
+	return false;
+}
+
+static struct event count_branches(bool with_kernel)
+{
+	struct event event = branch_sampler(PERF_SAMPLE_BRANCH_ANY);
+	static union record record;
+
+	event.attr.exclude_kernel = event.attr.exclude_hv = !with_kernel;
+	stop_throttling();
+	find_sample_in(make_system_calls, &event, &record, count_by_level);
+	return event;
+}
+
+RULE(power_branch, hides_the_kernel, NEEDS(&power_driver, &native_mode, &user_events),
+     "An event that excludes the kernel has none of its addresses in a stack, though before Power10 the buffer records them.",
+     "Linux commit bb19af816025")
+{
+	struct event event = count_branches(false);
+
+	if (!branches)
+		fail("%s ran, but no sample has a branch", event_describe(&event));
+	if (from_kernel || to_kernel)
+		known_bug(BUG_POWER_KERNEL_ADDRESS_LEAKS,
+			  "%s: of %llu branches, %llu are from the kernel and %llu to it",
+			  event_describe(&event), branches, from_kernel, to_kernel);
+	else
+		check_passed();
+}
+
+RULE(power_branch, has_kernel_targets, NEEDS(&power_driver, &native_mode, &kernel_events),
+     "Before Power10, an event that includes the kernel has its branches, with targets in its code.",
+     "Power ISA, Book III, Branch History Rolling Buffer")
+{
+	struct event event;
+
+	if (generation() >= 10)
+		skip("from Power10 only user space is recorded; use a POWER8 or POWER9");
+	event = count_branches(true);
+	/* Some return to user space, and the code of some may be gone. */
+	check(within_kernel > from_kernel / 10 * 9,
+	      "%s: of %llu branches, %llu are from the kernel, and %llu of those to it",
+	      event_describe(&event), branches, from_kernel, within_kernel);
 }
 
 RULES_MAIN

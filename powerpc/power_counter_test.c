@@ -8,7 +8,6 @@
 #define SOURCE "Power ISA, Book III, Performance Monitor Counters"
 #define COUNTING NEEDS(&any_power_driver, &current_events, &user_events)
 
-#define OVERFLOWED BIT(31)
 #define PMC1_CYCLES 0x100f0
 #define MAX_GHZ 10
 
@@ -139,6 +138,52 @@ RULE(power_counter, is_cleared_and_stopped, COUNTING,
 		check_cleared(pmc);
 }
 
+/* Return: the PMC that an event for any counter has left, with @left in it, or 0 if it stayed. */
+static u32 move_down(struct event *mover, u64 *left)
+{
+	struct event first = open_pinned(instructions_on(1)), joins = instructions_on(4);
+	struct ring ring;
+	u32 before;
+
+	*mover = open_pinned(instructions_on(0));
+	setup(ring_map(&ring, mover, 0));
+	before = ring.control->index;
+	known_loop(1);
+	event_close(&first);
+	/* A pinned one would have them all taken off and added afresh. */
+	must_open(&joins, 1);
+	setup(event_enable(&joins));
+	must_read_running(&joins);
+	*left = read_pmc((int)before);
+	if (ring.control->index == before || before >= 4)
+		before = 0;
+	ring_unmap(&ring);
+	event_close(&joins);
+	event_close(mover);
+	return before;
+}
+
+RULE(power_counter, is_cleared_when_its_event_moves, COUNTING,
+     "The PMC that an event has left for another reads 0.",
+     SOURCE "; power_pmu_enable() in arch/powerpc/perf/core-book3s.c")
+{
+	skip_if_unchecked("the event never moved; stop the other users of the PMU");
+	if (run_on_pmu(core_pmu()) < 0)
+		return;
+	/* A context switch clears it too. */
+	for (int round = 0; round < LOOP_TRIES; round++) {
+		struct event mover;
+		u64 left;
+		u32 pmc = move_down(&mover, &left);
+
+		if (pmc && left)
+			require_whole_pmu();
+		if (pmc)
+			check(!left, "%s has left PMC%u, which holds %llu", event_describe(&mover),
+			      pmc, left);
+	}
+}
+
 static struct event on_this_cpu(u64 code, int cpu)
 {
 	struct event event = cpu_event(core_pmu(), cpu);
@@ -178,6 +223,38 @@ RULE(power_counter, counts_through_overflow, NEEDS(&any_power_driver, &current_e
 	check(instructions >= loops * LOOP_INSTRUCTIONS / 100 * 99,
 	      "%s: expected at least %llu million instructions, got %llu",
 	      event_describe(&group[1]), loops, instructions);
+}
+
+RULE(power_counter, period_spans_an_overflow,
+     NEEDS(&any_power_driver, &current_events, &cpu_events),
+     "A period of more than 2^31 gives no sample when the PMC first overflows, and one when it ends.",
+     SOURCE "; perf_event_open(2), sample_period")
+{
+	const u64 period = OVERFLOWED + OVERFLOWED / 8, late = OVERFLOWED / 64;
+	int cpu = run_on_pmu(core_pmu());
+	struct event event = on_this_cpu(PMC1_CYCLES, cpu);
+	static union record record;
+	bool has_sample = false;
+	u64 before = 0, after = 0;
+	struct ring ring;
+
+	if (cpu < 0)
+		return;
+	event.attr.sample_period = period;
+	event = open_pinned(event);
+	setup(ring_map(&ring, &event, 0));
+	while (!has_sample && before < period + late) {
+		before = after;
+		known_loop(1);
+		has_sample = setup(ring_read_type(&ring, &record, PERF_RECORD_SAMPLE));
+		after = must_read(&event).value;
+		if (after <= before)
+			fail("%s: the count went from %#llx to %#llx", event_describe(&event),
+			     before, after);
+	}
+	check(has_sample && after >= period,
+	      "%s: expected its first sample at a count of %#llx, got %s at %#llx",
+	      event_describe(&event), period, has_sample ? "it" : "none", after);
 }
 
 RULES_MAIN

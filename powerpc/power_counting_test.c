@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What the POWER core PMU counts of known work, while other events come and go. */
+#include <sys/param.h>
+
 #include "../common/harness.h"
 #include "known_loop.h"
+#include "mmcr.h"
 
 #define SOURCE "perf_event_open(2); Power ISA, Book III, Performance Monitor Counters"
 #define COUNTING NEEDS(&any_power_driver, &current_events, &user_events)
@@ -165,6 +168,86 @@ RULE(power_counting, rivals_take_turns, COUNTING,
 		      counts[0] + counts[1] > all / 4 * 3,
 	      "two of %s: expected each to count a part of %llu instructions, got %llu and %llu",
 	      event_describe(rivals), all, counts[0], counts[1]);
+}
+
+static void start_full_group(struct event group[ALL_PMCS])
+{
+	for (int i = 0; i < ALL_PMCS; i++)
+		group[i] = i < 5 ? instructions_on(i + 1) : unscheduled_event(PMC6_CYCLES);
+	must_open(group, ALL_PMCS);
+	setup(group_enable(group, ALL_PMCS));
+}
+
+RULE(power_counting, full_groups_take_turns, COUNTING,
+     "Two groups that each need all six counters take turns, and the members of each count the same work.",
+     SOURCE)
+{
+	struct event groups[2][ALL_PMCS];
+	u64 least, loops = 0;
+
+	start_full_group(groups[0]);
+	start_full_group(groups[1]);
+	do {
+		known_loop(1);
+		least = MIN(must_read(groups[0]).value, must_read(groups[1]).value);
+	} while (least < 4 * LOOP_INSTRUCTIONS && ++loops < MAX_LOOPS);
+	if (!least)
+		group_blocked(groups[0], ALL_PMCS);
+	for (int g = 0; g < 2; g++) {
+		u64 leader;
+
+		setup(event_disable(groups[g]));
+		leader = must_read(groups[g]).value;
+		for (int i = 1; i < 5; i++) {
+			u64 member = must_read(&groups[g][i]).value;
+
+			check(member > leader - leader / 10 && member < leader + leader / 10,
+			      "%s: expected about the %llu instructions of its leader, got %llu",
+			      event_describe(&groups[g][i]), leader, member);
+		}
+	}
+}
+
+/* Return: whether the group that takes PMC1-4 ran, and @mover counted on */
+static bool count_while_crowded_out(struct event *mover, int cpu, u64 counts[2])
+{
+	struct event leaves = cpu_event(core_pmu(), cpu), group[PROGRAMMABLE_PMCS];
+
+	/* A CPU's event has fewer alternatives, and must not hand that down as it leaves. */
+	leaves.config[0] = PMC6_CYCLES;
+	leaves = open_pinned(leaves);
+	*mover = open_pinned(instructions_on(0));
+	known_loop(1);
+	event_close(&leaves);
+	for (int i = 0; i < PROGRAMMABLE_PMCS; i++)
+		group[i] = instructions_on(i + 1);
+	must_open(group, PROGRAMMABLE_PMCS);
+	setup(group_enable(group, PROGRAMMABLE_PMCS));
+	counts[1] = must_read(group).running;
+	known_loop(1);
+	counts[0] = must_read(mover).value;
+	group_close(group, PROGRAMMABLE_PMCS);
+	event_close(mover);
+	return counts[1] && is_loops(counts[0], 2);
+}
+
+RULE(power_counting, running_event_makes_room, NEEDS(&power_driver, &current_events, &cpu_events),
+     "A task's count of instructions moves to PMC5, and goes on, when a later group needs PMC1-4.",
+     SOURCE)
+{
+	int cpu = run_on_pmu(core_pmu()), tries = 0;
+	struct event mover;
+	u64 counts[2];
+
+	if (cpu < 0)
+		return;
+	while (!count_while_crowded_out(&mover, cpu, counts) && ++tries < LOOP_TRIES)
+		;
+	if (tries == LOOP_TRIES)
+		require_whole_pmu();
+	check(tries < LOOP_TRIES,
+	      "%s: expected the group to run at once and a count of about %llu, got %llu ns and %llu",
+	      event_describe(&mover), 2 * LOOP_INSTRUCTIONS, counts[1], counts[0]);
 }
 
 RULE(power_counting, user_page_names_the_counter, COUNTING,

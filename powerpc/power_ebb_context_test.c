@@ -5,6 +5,7 @@
 
 #include "../common/harness.h"
 #include "known_loop.h"
+#include "members.h"
 #include "spr.h"
 
 #define SOURCE "Documentation/arch/powerpc/pmu-ebb.rst"
@@ -18,7 +19,6 @@
 #define BESCR_PME BIT(32)
 
 #define PMCS 6
-#define OVERFLOWED BIT(31)
 
 static void start_ebb_group(struct event *group, int size)
 {
@@ -67,6 +67,44 @@ RULE(power_ebb_context, thread_owns_the_counter, RUNNING,
 	} while (!is_loops(count, 7) && ++tries < LOOP_TRIES);
 	check(is_loops(count, 7), "%s: expected PMC1 to go from 5 to about 7 million, got %llu",
 	      event_describe(&event), count);
+}
+
+RULE(power_ebb_context, counter_starts_at_zero, RUNNING,
+     "The PMC of a new EBB event starts at 0, whatever an earlier one left in it.", SOURCE)
+{
+	for (int round = 0; round < 2; round++) {
+		/* A PMCxSEL of 0 selects nothing. */
+		struct event event = unscheduled_event(on_pmc(0, 1));
+
+		start_ebb_group(&event, 1);
+		check(!read_spr(SPR_PMC(1)), "%s: expected 0 in PMC1, got %llu",
+		      event_describe(&event), read_spr(SPR_PMC(1)));
+		write_spr(SPR_PMC(1), LOOP_INSTRUCTIONS);
+		event_close(&event);
+	}
+}
+
+RULE(power_ebb_context, source_fields_are_programmed,
+     NEEDS(&power_driver, &power10_or_later, &native_mode, &user_events),
+     "From Power10, the source fields of an EBB event are in MMCR3, also after a context switch.",
+     SOURCE "; Power ISA, Book III, MMCR3")
+{
+	const struct field *field = require_field(FIELD_SRC_MATCH);
+	struct event event = instructions_on(1);
+	u64 expected = bits_set(field_place(field, 1), 0, 0x2d), first, again;
+
+	field_set(field, &event, 0x2d);
+	start_ebb_group(&event, 1);
+	first = read_spr(SPR_MMCR3);
+	switch_context(&event);
+	again = read_spr(SPR_MMCR3);
+	if (!first && !again)
+		known_bug(BUG_POWER_EBB_CLEARS_MMCR3, "%s: expected %#llx in MMCR3, got 0",
+			  event_describe(&event), expected);
+	else
+		check(first == expected && again == expected,
+		      "%s: expected %#llx in MMCR3, got %#llx, and %#llx after a context switch",
+		      event_describe(&event), expected, first, again);
 }
 
 RULE(power_ebb_context, controls_survive_a_switch, RUNNING,

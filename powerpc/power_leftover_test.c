@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* An event that is gone, or was refused, leaves nothing in the PMU. Applies from POWER8. */
-#include <sys/ioctl.h>
-
 #include "../common/harness.h"
+#include "known_loop.h"
 #include "mmcr.h"
 #include "pmc5_sampler.h"
 #include "spr.h"
@@ -19,10 +18,9 @@ static u64 read_mmcra(void)
 	return read_spr(SPR_MMCRA);
 }
 
-/* A new period restarts the PMU without adding any event to it again. */
 static u64 mmcra_after_restart(struct event *leader)
 {
-	setup(ioctl(leader->fd, PERF_EVENT_IOC_PERIOD, &leader->attr.sample_period) ? -errno : 0);
+	restart_pmu(leader);
 	return read_mmcra() & compared_bits()->mmcra;
 }
 
@@ -39,20 +37,27 @@ static void read_mmcra_around_stop(struct event *event, u64 *running, u64 *stopp
 	event_close(event);
 }
 
+/* It need never overflow. */
+static struct event idle_recorder(u64 filter)
+{
+	struct event event = with_branch_stack(pmc5_sampler(0), filter);
+
+	event.attr.sample_period = BIT(30);
+	return event;
+}
+
 RULE_GROUP(power_leftover)
 
 RULE(power_leftover, refused_branch_filter, NEEDS(&power_driver, &user_events),
      "A branch filter that is refused does not change MMCRA under a running event with a branch stack.",
      "Linux commit 3202e35ec1c8")
 {
-	struct event running = with_branch_stack(pmc5_sampler(0), PERF_SAMPLE_BRANCH_ANY);
+	struct event running = idle_recorder(PERF_SAMPLE_BRANCH_ANY);
 	struct event refused = with_branch_stack(pmc5_sampler(0), PERF_SAMPLE_BRANCH_ANY_RETURN);
 	u64 before = 0, after = 0;
 
 	if (run_on_pmu(core_pmu()) < 0)
 		return;
-	/* It need never overflow. */
-	running.attr.sample_period = BIT(30);
 	for (int round = 0; round < ROUNDS && after == before; round++) {
 		must_open(&running, 1);
 		setup(event_enable(&running));
@@ -67,6 +72,90 @@ RULE(power_leftover, refused_branch_filter, NEEDS(&power_driver, &user_events),
 	check(after == before,
 	      "%s was refused, and a running event's mmcra went from %#018llx to %#018llx",
 	      event_describe(&refused), before, after);
+}
+
+static void check_restart(struct event event)
+{
+	u64 before = 0, after = 0;
+
+	for (int round = 0; round < ROUNDS && after == before; round++) {
+		event = open_pinned(event);
+		before = read_mmcra() & compared_bits()->mmcra;
+		after = mmcra_after_restart(&event);
+		event_close(&event);
+	}
+	if (after != before)
+		require_whole_pmu();
+	check(after == before, "%s: a new period changed mmcra from %#018llx to %#018llx",
+	      event_describe(&event), before, after);
+}
+
+RULE(power_leftover, restart_restores_mmcra, NEEDS(&power_driver, &user_events),
+     "When the PMU stops and starts again under a marked event or one with a branch stack, MMCRA is as it was.",
+     "Power ISA, Book III, MMCRA; Linux commit 1cade527f6e9")
+{
+	struct event marked = event_with(require_field(FIELD_MARK), 1, 1);
+
+	if (run_on_pmu(core_pmu()) < 0)
+		return;
+	marked.attr.disabled = 1;
+	marked.attr.sample_period = BIT(30);
+	check_restart(marked);
+	check_restart(idle_recorder(PERF_SAMPLE_BRANCH_ANY));
+	check_restart(idle_recorder(PERF_SAMPLE_BRANCH_ANY_CALL));
+}
+
+/* Return: the IFM under an event for calls, if one for any branch is opened and never enabled */
+static u64 filter_beside_disabled(struct event *calls, bool is_opened_later)
+{
+	struct event any = idle_recorder(PERF_SAMPLE_BRANCH_ANY);
+	u64 ifm;
+
+	must_open(calls, 1);
+	if (!is_opened_later)
+		must_open(&any, 1);
+	setup(event_enable(calls));
+	must_read_running(calls);
+	if (is_opened_later)
+		must_open(&any, 1);
+	ifm = bits_get(MMCRA_IFM, mmcra_after_restart(calls));
+	event_close(&any);
+	event_close(calls);
+	return ifm;
+}
+
+static void check_beside_disabled(bool is_opened_later)
+{
+	const u64 expected = branch_filter_ifm(this_model(), PERF_SAMPLE_BRANCH_ANY_CALL);
+	struct event calls = idle_recorder(PERF_SAMPLE_BRANCH_ANY_CALL);
+	u64 ifm = expected;
+
+	for (int round = 0; round < ROUNDS && ifm == expected; round++)
+		ifm = filter_beside_disabled(&calls, is_opened_later);
+	if (ifm != expected)
+		require_whole_pmu();
+	if (!ifm && is_opened_later)
+		known_bug(BUG_POWER_LAST_BRANCH_FILTER_WINS,
+			  "%s has the filter of an event that was only opened",
+			  event_describe(&calls));
+	else
+		check(ifm == expected, "%s: beside a disabled event, expected IFM %llu, got %llu",
+		      event_describe(&calls), expected, ifm);
+}
+
+RULE(power_leftover, filter_of_disabled_event, NEEDS(&power_driver, &user_events),
+     "An event keeps its branch filter if another is opened before it starts, and never enabled.",
+     "Power ISA, Book III, MMCRA[IFM]")
+{
+	if (run_on_pmu(core_pmu()) >= 0)
+		check_beside_disabled(false);
+}
+
+RULE(power_leftover, filter_of_later_event, NEEDS(&power_driver, &user_events),
+     "So it does if the other is opened while it runs.", "Power ISA, Book III, MMCRA[IFM]")
+{
+	if (run_on_pmu(core_pmu()) >= 0)
+		check_beside_disabled(true);
 }
 
 RULE(power_leftover, instruction_sampling, NEEDS(&power_driver, &user_events),

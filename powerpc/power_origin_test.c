@@ -19,11 +19,6 @@ typedef void sample_check(const struct event *event, const struct sample *sample
 static sample_check *current_check;
 static int samples_at[PERF_RECORD_MISC_CPUMODE_MASK + 1];
 
-static bool is_kernel_address(u64 address)
-{
-	return address >> 62 == 3;
-}
-
 static bool interrupted_user(const struct sample *sample)
 {
 	return must_reg(sample, "msr") & MSR_PROBLEM_STATE;

@@ -168,6 +168,36 @@ RULE(power_period, one_sample_a_period, SAMPLING,
 		      run.samples);
 }
 
+static void work_as_others_leave(struct run *run)
+{
+	struct event others[] = { open_pinned(instructions_on(2)),
+				  open_pinned(instructions_on(3)) };
+
+	setup(event_enable(&run->event));
+	for (int i = 0; i < 2; i++) {
+		event_close(&others[i]);
+		known_loop(LOOPS / 2);
+	}
+	setup(event_disable(&run->event));
+}
+
+/* The first sample may be all that throttling allows. */
+static bool goes_on(const struct run *run)
+{
+	return misses_no_period(run) && (run->was_throttled || is_loops(run->count, LOOPS));
+}
+
+RULE(power_period, goes_on_as_others_leave, SAMPLING,
+     "An event takes a sample for each period while the other events are closed, down to the last.",
+     SOURCE)
+{
+	struct run run;
+
+	check(sample_until(&run, sampler(1, PERIOD), work_as_others_leave, goes_on),
+	      "%s: expected about %llu instructions and a sample for each period, got %llu and %llu",
+	      event_describe(&run.event), LOOPS * LOOP_INSTRUCTIONS, run.count, run.samples);
+}
+
 RULE(power_period, marked_without_address, NEEDS(&power_driver, &user_events),
      "A marked event that asks for no address takes a sample for each period, whether or not an instruction was marked.",
      SOURCE)
@@ -334,13 +364,6 @@ static u32 throttle_state(struct run *run, u32 last)
 		    record.header.type == PERF_RECORD_UNTHROTTLE)
 			last = record.header.type;
 	return last;
-}
-
-static void throttle_at(int samples_a_second)
-{
-	if (!is_throttling_on())
-		skip("throttling is off; set kernel.perf_cpu_time_max_percent to 25");
-	setup(change_sysctl("perf_event_max_sample_rate", samples_a_second));
 }
 
 RULE(power_period, throttling_stops_and_starts, THROTTLING,

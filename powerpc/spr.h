@@ -7,6 +7,7 @@
 
 #define SPR_SIER2 736
 #define SPR_SIER3 737
+#define SPR_MMCR3 738
 #define SPR_SIER 768
 #define SPR_MMCR2 769
 #define SPR_MMCRA 770
@@ -22,6 +23,9 @@
 #define USER_MMCR0_FC BIT(31)
 #define USER_MMCR0_PMAE BIT(26)
 #define USER_MMCR0_PMAO BIT(7)
+
+/* A PMC has overflowed once it gets here. */
+#define OVERFLOWED BIT(31)
 
 #ifdef __powerpc__
 #define read_spr(number) \

@@ -14,6 +14,7 @@ typedef struct ARMDefects {
     bool discard_writes;
     bool lost_interrupt;
     uint32_t aborted_record; /* counted from a write to PMBPTR_EL1 */
+    uint32_t refused_record; /* likewise */
     uint8_t ignored_filters; /* enable bits of PMSFCR_EL1 */
     uint8_t real_slots;      /* if not 0, and whatever PMMIR_EL1 says */
 } ARMDefects;
@@ -26,6 +27,8 @@ typedef struct ARMDefects {
                          false), \
         DEFINE_PROP_UINT32("spe-aborted-record", ARMCPU, \
                            defects.aborted_record, 0), \
+        DEFINE_PROP_UINT32("spe-refused-record", ARMCPU, \
+                           defects.refused_record, 0), \
         DEFINE_PROP_UINT8("spe-ignored-filters", ARMCPU, \
                           defects.ignored_filters, 0), \
         DEFINE_PROP_UINT8("pmu-real-slots", ARMCPU, defects.real_slots, 0)

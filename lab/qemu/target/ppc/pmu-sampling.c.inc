@@ -7,6 +7,7 @@
  * SPDX-License-Identifier: GPL-2.0-or-later
  */
 
+#define MMCR2_FCS_ALL 0x8040201008040000
 #define MMCRA_SE PPC_BIT(63)
 #define MMCRA_THRESHOLD_COUNTER PPC_BITMASK(34, 44)
 
@@ -25,17 +26,29 @@ static uint64_t with_field(uint64_t reg, uint64_t mask, uint64_t value)
     return (reg & ~mask) | (value << ctz64(mask) & mask);
 }
 
-/* Sets SIAR and SDAR, and returns SIER's privilege level. */
-static uint64_t sample_instruction(CPUPPCState *env, unsigned n, bool marked)
+/* Each of these two sets SIAR and SDAR, and returns SIER's privilege level. */
+static uint64_t sample_unmarked(CPUPPCState *env)
+{
+    static unsigned alerts;
+
+    /* The alert is late, so SIAR is behind, and may be from before a return. */
+    env->spr[SPR_POWER_SIAR] = env->nip - 4;
+    env->spr[SPR_POWER_SDAR] = env->gpr[1];
+    if (!(env->spr[SPR_POWER_MMCR2] & MMCR2_FCS_ALL) &&
+        qatomic_fetch_inc(&alerts) % 13 == 0) {
+        env->spr[SPR_POWER_SIAR] = SYSCALL_VECTOR;
+        return 0;
+    }
+    return FIELD_EX64(env->msr, MSR, PR) ? SIER_SAMPPR : 0;
+}
+
+static uint64_t sample_marked(CPUPPCState *env, unsigned n)
 {
     bool user = FIELD_EX64(env->msr, MSR, PR);
     bool isa_3_1 = env->insns_flags2 & PPC2_ISA310;
 
     env->spr[SPR_POWER_SIAR] = env->nip;
     env->spr[SPR_POWER_SDAR] = env->gpr[1];
-    if (!marked) {
-        return user ? SIER_SAMPPR : 0;
-    }
     /* A marked instruction may be from before the last change of level. */
     if (n % 13 == 0) {
         env->spr[SPR_POWER_SIAR] = env->spr[SPR_POWER_SDAR] = SYSCALL_VECTOR;
@@ -56,7 +69,7 @@ static void pmu_describe_sample(CPUPPCState *env)
     static unsigned alerts;
     bool marked = env->spr[SPR_POWER_MMCRA] & MMCRA_SE;
     unsigned n = qatomic_fetch_add(&alerts, marked);
-    uint64_t sier = sample_instruction(env, n, marked);
+    uint64_t sier = marked ? sample_marked(env, n) : sample_unmarked(env);
     uint64_t noise = n * 0x9e3779b97f4a7c15;
 
     if (!marked) {

@@ -50,6 +50,8 @@ enum {
 #define ADDRESS_NS BIT_ULL(63)
 
 #define PMBSR_EC_STAGE1_ABORT 0x24
+#define PMBSR_EC_STAGE2_ABORT 0x25
+#define PMBSR_FSC_TRANSLATION_LEVEL_3 0x07
 #define PMBSR_FSC_EXTERNAL_ABORT 0x10
 
 #define SHORTER_THAN_A_RECORD 12
@@ -270,6 +272,20 @@ static uint64_t write_half_record(CPUARMState *env, Record *r)
     return FIELD_DP64(pmbsr, PMBSR, EC, PMBSR_EC_STAGE1_ABORT);
 }
 
+static uint64_t deliver(CPUARMState *env, Record *r)
+{
+    uint64_t unmapped = R_PMBSR_S_MASK | PMBSR_FSC_TRANSLATION_LEVEL_3;
+    uint64_t number = ++env->spe.records;
+
+    if (number == arm_defects(env).aborted_record) {
+        return write_half_record(env, r);
+    }
+    if (number == arm_defects(env).refused_record) {
+        return FIELD_DP64(unmapped, PMBSR, EC, PMBSR_EC_STAGE2_ABORT);
+    }
+    return write_record(env, r);
+}
+
 /* Only one sample is tracked, and a miss takes most of the least interval. */
 static bool collides(CPUARMState *env)
 {
@@ -313,9 +329,7 @@ void HELPER(spe_sample)(CPUARMState *env, uint64_t pc, uint32_t insn)
         return;
     }
     record = encode(env, &sample);
-    status = ++spe->records == arm_defects(env).aborted_record
-                 ? write_half_record(env, &record)
-                 : write_record(env, &record);
+    status = deliver(env, &record);
     /* Discard mode has no management events, so its defect is a silent one. */
     if (status && !discard) {
         arm_spe_set_status(env, status | (spe->pmbsr & R_PMBSR_COLL_MASK));

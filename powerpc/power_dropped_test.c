@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Overflows that give no sample, as the hardware marked no instruction. Applies from POWER8. */
+#include "../common/harness.h"
+#include "known_loop.h"
+
+#define PERIOD (LOOP_INSTRUCTIONS / 100)
+
+/* PERF_FORMAT_LOST, which older headers lack */
+#define FORMAT_LOST BIT(4)
+
+#define BURSTS 12
+
+/* So many ticks take milliseconds, and these loops at least a second. */
+#define MAX_LOOPS 10000
+
+/**
+ * struct tally - What an event's ring has held.
+ * @bursts: how many runs of samples have ended in throttling
+ * @shortest: the fewest samples in one of those
+ * @current: the samples since the last
+ */
+struct tally {
+	u64 samples, bursts, shortest, current;
+};
+
+static void add_records(struct tally *tally, struct ring *ring)
+{
+	static union record record;
+
+	while (setup(ring_read(ring, &record))) {
+		if (record.header.type == PERF_RECORD_SAMPLE) {
+			tally->samples++;
+			tally->current++;
+		} else if (record.header.type == PERF_RECORD_THROTTLE) {
+			if (!tally->bursts++ || tally->current < tally->shortest)
+				tally->shortest = tally->current;
+		} else if (record.header.type == PERF_RECORD_UNTHROTTLE) {
+			tally->current = 0;
+		}
+	}
+}
+
+static struct event marked_sampler(u64 sample_type)
+{
+	struct event event = instructions_on(1);
+
+	must_set(&event, "mark");
+	event.attr.pinned = 1;
+	event.attr.sample_period = PERIOD;
+	event.attr.sample_type = sample_type;
+	return event;
+}
+
+/* It ends early after BURSTS throttlings, and leaves @event open. */
+static struct tally sample_loops(struct event *event, u64 loops)
+{
+	struct tally tally = {};
+	struct ring ring;
+
+	must_open(event, 1);
+	setup(ring_map(&ring, event, 64 * KIB));
+	setup(event_enable(event));
+	while (loops-- && tally.bursts < BURSTS) {
+		known_loop(1);
+		add_records(&tally, &ring);
+	}
+	setup(event_disable(event));
+	add_records(&tally, &ring);
+	ring_unmap(&ring);
+	return tally;
+}
+
+RULE_GROUP(power_dropped)
+
+RULE(power_dropped, count_towards_throttling,
+     NEEDS(&power_driver, &native_mode, &user_events, &sysctl_allowed, &root),
+     "An overflow that gives no sample still counts towards the limit on interrupts, so its event is throttled after fewer samples.",
+     "Linux commit 17899eaf88d6")
+{
+	struct event control = marked_sampler(0);
+	struct event event = marked_sampler(PERF_SAMPLE_IP | PERF_SAMPLE_DATA_SRC);
+	struct tally all, some;
+	u64 periods;
+
+	/* Slow interrupts must not lower the limit from one run to the next. */
+	throttle_at(4000);
+	setup(change_sysctl("perf_cpu_time_max_percent", 99));
+	all = sample_loops(&control, MAX_LOOPS / 10);
+	must_read(&control);
+	event_close(&control);
+	if (all.bursts < BURSTS)
+		skip("the event was seldom throttled; run it on a quiet machine");
+	some = sample_loops(&event, MAX_LOOPS);
+	periods = must_read(&event).value / PERIOD;
+	if (some.samples > periods - periods / 8)
+		skip("few overflows gave no sample; use a processor that marks fewer instructions");
+	check(some.bursts && some.shortest < all.shortest,
+	      "%s: %llu of %llu overflows gave a sample, yet it was throttled %llu times, never before %llu samples; with none dropped it is %llu",
+	      event_describe(&event), some.samples, periods, some.bursts, some.shortest,
+	      all.shortest);
+}
+
+DEFINE_NEED(lost_counts, "Linux 6.15")
+{
+	if (!kernel_must_have(BUG_POWER_DATA_SRC_UNSET))
+		skip("older kernels drop no sample for its data source; use Linux 6.15 or later");
+}
+
+RULE(power_dropped, are_reported_as_lost,
+     NEEDS(&power_driver, &native_mode, &lost_counts, &user_events),
+     "Each period of a marked event that asks for the data source gives a sample, or adds one to PERF_FORMAT_LOST.",
+     "Linux commit 2ffb26afa642; perf_event_open(2), PERF_FORMAT_LOST")
+{
+	struct event event = marked_sampler(PERF_SAMPLE_DATA_SRC);
+	struct {
+		struct count count;
+		u64 lost;
+	} result;
+	u64 samples, periods;
+	int tries = 0;
+
+	stop_throttling();
+	event.attr.sample_period = LOOP_INSTRUCTIONS / 10;
+	event.attr.read_format |= FORMAT_LOST;
+	/* An overflow just as the event stops has no interrupt. */
+	do {
+		samples = sample_loops(&event, 4).samples;
+		if (read(event.fd, &result, sizeof(result)) != sizeof(result))
+			group_blocked(&event, 1);
+		event_close(&event);
+		periods = result.count.value / event.attr.sample_period;
+	} while (samples + result.lost != periods && ++tries < LOOP_TRIES);
+	check(periods && samples + result.lost == periods,
+	      "%s: %llu periods gave %llu samples, and %llu were reported as lost",
+	      event_describe(&event), periods, samples, result.lost);
+	if (samples == periods)
+		note("no sample was dropped, so a wrong report of one would not show");
+}
+
+RULES_MAIN

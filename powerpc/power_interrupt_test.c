@@ -1,0 +1,122 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The interrupts that the POWER core PMU raises, by the kernel's own count. From POWER8. */
+#include "../common/harness.h"
+#include "../common/kernel_log.h"
+#include "known_loop.h"
+
+#define SOURCE "Power ISA, Book III, Performance Monitor Interrupt"
+#define COUNTING(...) NEEDS(&any_power_driver, &current_events, __VA_ARGS__)
+
+#define UNEXPLAINED "Can't find PMC that caused IRQ"
+
+/* After a burst, printk_ratelimited() is silent for this many seconds. */
+#define LOG_INTERVAL 5
+
+static u64 interrupts(int cpu)
+{
+	return interrupt_count("PMI:", cpu);
+}
+
+/* A PMCxSEL of 0 selects nothing, so that counter stays at 0. */
+static u64 interrupts_as_events_leave(int cpu)
+{
+	struct event events[] = { instructions_on(1), unscheduled_event(on_pmc(0, 2)),
+				  instructions_on(3), instructions_on(4) };
+	u64 before = interrupts(cpu);
+
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		events[i] = open_pinned(events[i]);
+	for (size_t i = ARRAY_SIZE(events); i--;) {
+		known_loop(1);
+		event_close(&events[i]);
+	}
+	return interrupts(cpu) - before;
+}
+
+/* Return: how many samples */
+static u64 take_samples(struct event *event)
+{
+	static union record record;
+	struct ring ring;
+	u64 samples = 0;
+
+	event->attr.pinned = 1;
+	event->attr.sample_period = LOOP_INSTRUCTIONS / 2;
+	must_open(event, 1);
+	setup(ring_map(&ring, event, 0));
+	setup(event_enable(event));
+	known_loop(4);
+	must_read(event);
+	setup(event_disable(event));
+	while (setup(ring_read_type(&ring, &record, PERF_RECORD_SAMPLE)))
+		samples++;
+	ring_unmap(&ring);
+	event_close(event);
+	return samples;
+}
+
+RULE_GROUP(power_interrupt)
+
+RULE(power_interrupt, none_without_an_overflow, COUNTING(&user_events),
+     "Events that start and stop far below an overflow raise no interrupt.", SOURCE)
+{
+	int cpu = run_on_pmu(core_pmu()), tries = 0;
+	u64 raised;
+
+	if (cpu < 0)
+		return;
+	/* Another task's event may overflow on this CPU. */
+	do
+		raised = interrupts_as_events_leave(cpu);
+	while (raised && ++tries < LOOP_TRIES);
+	if (raised && counter_rival(true))
+		skip("%s", counter_rival(true));
+	check(!raised, "four events that only count came and went, and CPU %d took %llu PMIs", cpu,
+	      raised);
+}
+
+RULE(power_interrupt, one_for_each_sample, COUNTING(&user_events),
+     "An event that is alone on the PMU raises as many interrupts as it takes samples.", SOURCE)
+{
+	int cpu = run_on_pmu(core_pmu()), tries = 0;
+	struct event event = instructions_on(1);
+	u64 samples, raised;
+
+	if (cpu < 0)
+		return;
+	stop_throttling();
+	do {
+		u64 before = interrupts(cpu);
+
+		samples = take_samples(&event);
+		raised = interrupts(cpu) - before;
+	} while (raised != samples && ++tries < LOOP_TRIES);
+	if (raised > samples && counter_rival(true))
+		skip("%s", counter_rival(true));
+	check(samples && raised == samples, "%s took %llu samples, and CPU %d took %llu PMIs",
+	      event_describe(&event), samples, cpu, raised);
+}
+
+RULE(power_interrupt, overflows_are_recognised, COUNTING(&user_events, &readable_log),
+     "The driver does not log an event's overflows as interrupts with no cause.",
+     "__perf_event_interrupt() in arch/powerpc/perf/core-book3s.c")
+{
+	struct event event = instructions_on(1);
+	u64 samples, complaints = 0;
+	char message[TEXT_MAX];
+	int log;
+
+	if (kernel_log_find(UNEXPLAINED, message))
+		sleep(LOG_INTERVAL);
+	log = (int)setup(kernel_log_open());
+	stop_throttling();
+	samples = take_samples(&event);
+	while (kernel_log_next(log, message))
+		complaints += !!strstr(message, UNEXPLAINED);
+	/* A CPU that wakes from idle may have a real one. */
+	check(samples && complaints <= samples / 2,
+	      "%s took %llu samples, and the kernel said \"" UNEXPLAINED "\" %llu times",
+	      event_describe(&event), samples, complaints);
+}
+
+RULES_MAIN
