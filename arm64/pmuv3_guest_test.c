@@ -229,7 +229,7 @@ RULE(pmuv3_guest, host_counts_after_guest, NEEDS(&pmuv3, &user_events, &kvm),
 }
 
 RULE(pmuv3_guest, hypervisor_level, NEEDS(&pmuv3, &kernel_events, &kvm),
-     "EL2 is the host's kernel with VHE, and without it what exclude_hv leaves out. It is never the guest's.",
+     "With VHE, EL2 is the host's kernel. Without it, EL2 is what exclude_hv leaves out, and is never the guest's.",
      SOURCE ", exclude_kernel and exclude_hv")
 {
 	enum kvm_mode mode = kvm_mode();

@@ -8,6 +8,9 @@
 /* The first interrupt is due half way, and padding takes far less than a quarter. */
 #define EARLY (SPE_AUX_SIZE / 4)
 
+/* Reading more would itself fill the buffer of a driver that goes on, and hang the CPU. */
+#define SCANNED KIB
+
 /** struct aftermath - What happened once a buffer had been handed over early. */
 struct aftermath {
 	bool has_faulted;
@@ -18,9 +21,12 @@ struct aftermath {
 static struct aftermath run_past_fault(struct spe_session *session)
 {
 	const struct ring *ring = &session->ring;
-	long switches = context_switches();
 	struct aftermath seen = {};
+	long switches;
 
+	/* Closing an event wakes RCU's thread, which would take the CPU. */
+	usleep(50000);
+	switches = context_switches();
 	setup(event_enable(&session->event));
 	for (u64 slices = slices_to_fill(EARLY); slices && !aux_head(ring); slices--)
 		run_loop(&session->event, SLICE_SAMPLES);
@@ -28,11 +34,16 @@ static struct aftermath run_past_fault(struct spe_session *session)
 	seen.has_faulted = seen.head && seen.head < EARLY;
 	run_loop(&session->event, 4 * SLICE_SAMPLES);
 	seen.later_head = aux_head(ring);
-	for (u64 place = seen.head; place < ring->aux_size; place++)
-		seen.written_beyond += !!ring->aux[place];
+	for (u64 i = 0; seen.has_faulted && i < SCANNED; i++)
+		seen.written_beyond += !!ring->aux[seen.head + i];
 	/* That hands the buffer over too, and starts the event afresh. */
 	seen.was_switched_out = context_switches() != switches;
 	return seen;
+}
+
+static bool went_on(const struct aftermath *seen)
+{
+	return seen->has_faulted && (seen->later_head != seen->head || seen->written_beyond);
 }
 
 RULE_GROUP(spe_fault)
@@ -46,11 +57,12 @@ RULE(spe_fault, stops_profiling, NEEDS(&spe, &user_events),
 		struct aftermath seen;
 		int tries = 0;
 
+		/* perf restarts the event, with no switch, when another joins this CPU. */
 		do {
 			spe_begin(&session, fill_event(pmu), SPE_AUX_SIZE);
 			seen = run_past_fault(&session);
 			spe_end(&session);
-		} while (seen.was_switched_out && ++tries < TRIES);
+		} while ((seen.was_switched_out || went_on(&seen)) && ++tries < TRIES);
 		if (seen.was_switched_out)
 			skip_part("%s was never ours for long; run it on a quiet machine",
 				  pmu->name);
@@ -58,7 +70,7 @@ RULE(spe_fault, stops_profiling, NEEDS(&spe, &user_events),
 			skip_part("%s had no buffer fault; only one that does can show this",
 				  pmu->name);
 		else
-			check(seen.later_head == seen.head && !seen.written_beyond,
+			check(!went_on(&seen),
 			      "%s: a fault ended its data at %#llx, but the head went on to %#llx, and %llu later bytes were written",
 			      event_describe(&session.event), seen.head, seen.later_head,
 			      seen.written_beyond);

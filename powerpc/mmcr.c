@@ -200,6 +200,15 @@ void require_whole_pmu(void)
 	sample_mmcrs(others, ARRAY_SIZE(others));
 }
 
+void require_no_rival(void)
+{
+	const char *rival = counter_rival(true);
+
+	require_whole_pmu();
+	if (rival)
+		skip("%s", rival);
+}
+
 const struct mmcrs *compared_bits(void)
 {
 	static struct mmcrs bits;

@@ -46,6 +46,9 @@ struct mmcrs sample_own_mmcrs(struct event *events, int count);
  */
 void require_whole_pmu(void);
 
+/** require_no_rival() - The same, and skip if there may be an event that is not pinned. */
+void require_no_rival(void);
+
 /** compared_bits() - The bits that can be sampled here, and that only the driver writes. */
 const struct mmcrs *compared_bits(void);
 

@@ -224,7 +224,10 @@ static void make_system_calls(u64 turns)
 	}
 }
 
-static u64 branches, from_kernel, within_kernel, to_kernel;
+/* No function runs so far with no branch taken. */
+#define STRAIGHT_CODE (4 * KIB)
+
+static u64 branches, from_kernel, within_kernel, to_kernel, astray;
 
 static bool count_by_level(const struct event *event __attribute__((unused)),
 			   const union record *record)
@@ -236,6 +239,9 @@ static bool count_by_level(const struct event *event __attribute__((unused)),
 		from_kernel += is_kernel_address(branch[0]);
 		to_kernel += is_kernel_address(branch[1]);
 		within_kernel += is_kernel_address(branch[0]) && is_kernel_address(branch[1]);
+		/* The entry before is of the next branch to be taken. */
+		astray += i && is_kernel_address(branch[1]) && is_kernel_address(branch[-3]) &&
+			  branch[-3] - branch[1] > STRAIGHT_CODE;
 	}
 	return false;
 }
@@ -253,7 +259,7 @@ static struct event count_branches(bool with_kernel)
 
 RULE(power_branch, hides_the_kernel, NEEDS(&power_driver, &native_mode, &user_events),
      "An event that excludes the kernel has none of its addresses in a stack, though before Power10 the buffer records them.",
-     "Linux commit bb19af816025")
+     "Linux commits bb19af816025 and 5ae5fbd21079")
 {
 	struct event event = count_branches(false);
 
@@ -268,7 +274,7 @@ RULE(power_branch, hides_the_kernel, NEEDS(&power_driver, &native_mode, &user_ev
 }
 
 RULE(power_branch, has_kernel_targets, NEEDS(&power_driver, &native_mode, &kernel_events),
-     "Before Power10, an event that includes the kernel has its branches, with targets in its code.",
+     "Before Power10, an event that includes the kernel has its branches, each with the target from which the code ran on.",
      "Power ISA, Book III, Branch History Rolling Buffer")
 {
 	struct event event;
@@ -277,9 +283,16 @@ RULE(power_branch, has_kernel_targets, NEEDS(&power_driver, &native_mode, &kerne
 		skip("from Power10 only user space is recorded; use a POWER8 or POWER9");
 	event = count_branches(true);
 	/* Some return to user space, and the code of some may be gone. */
-	check(within_kernel > from_kernel / 10 * 9,
-	      "%s: of %llu branches, %llu are from the kernel, and %llu of those to it",
-	      event_describe(&event), branches, from_kernel, within_kernel);
+	if (within_kernel <= from_kernel / 10 * 9)
+		fail("%s: of %llu branches, %llu are from the kernel, and %llu of those to it",
+		     event_describe(&event), branches, from_kernel, within_kernel);
+	/* An interrupt also comes between two entries. */
+	if (astray > within_kernel / 4)
+		known_bug(BUG_POWER_KERNEL_TARGETS_ASTRAY,
+			  "%s: of %llu branches within the kernel, %llu lead nowhere near the next",
+			  event_describe(&event), within_kernel, astray);
+	else
+		check_passed();
 }
 
 RULES_MAIN

@@ -177,7 +177,7 @@ RULE(power_counter, is_cleared_when_its_event_moves, COUNTING,
 		u32 pmc = move_down(&mover, &left);
 
 		if (pmc && left)
-			require_whole_pmu();
+			require_no_rival();
 		if (pmc)
 			check(!left, "%s has left PMC%u, which holds %llu", event_describe(&mover),
 			      pmc, left);

@@ -193,6 +193,8 @@ RULE(power_counting, full_groups_take_turns, COUNTING,
 	} while (least < 4 * LOOP_INSTRUCTIONS && ++loops < MAX_LOOPS);
 	if (!least)
 		group_blocked(groups[0], ALL_PMCS);
+	check(loops < MAX_LOOPS, "%s: one of two such groups counted only %llu in %d loops",
+	      group_describe(groups[0], ALL_PMCS), least, MAX_LOOPS);
 	for (int g = 0; g < 2; g++) {
 		u64 leader;
 
@@ -244,7 +246,7 @@ RULE(power_counting, running_event_makes_room, NEEDS(&power_driver, &current_eve
 	while (!count_while_crowded_out(&mover, cpu, counts) && ++tries < LOOP_TRIES)
 		;
 	if (tries == LOOP_TRIES)
-		require_whole_pmu();
+		require_no_rival();
 	check(tries < LOOP_TRIES,
 	      "%s: expected the group to run at once and a count of about %llu, got %llu ns and %llu",
 	      event_describe(&mover), 2 * LOOP_INSTRUCTIONS, counts[1], counts[0]);

@@ -70,6 +70,11 @@ static struct tally sample_loops(struct event *event, u64 loops)
 	return tally;
 }
 
+static bool drops_many(const struct tally *tally, u64 periods)
+{
+	return tally->samples <= periods - periods / 8;
+}
+
 RULE_GROUP(power_dropped)
 
 RULE(power_dropped, count_towards_throttling,
@@ -86,13 +91,15 @@ RULE(power_dropped, count_towards_throttling,
 	throttle_at(4000);
 	setup(change_sysctl("perf_cpu_time_max_percent", 99));
 	all = sample_loops(&control, MAX_LOOPS / 10);
-	must_read(&control);
+	periods = must_read(&control).value / PERIOD;
 	event_close(&control);
+	if (!kernel_must_have(BUG_POWER_OVERFLOW_NEEDS_SIAR) && drops_many(&all, periods))
+		skip("this kernel drops samples that ask for no address; use Linux 5.12 or later");
 	if (all.bursts < BURSTS)
 		skip("the event was seldom throttled; run it on a quiet machine");
 	some = sample_loops(&event, MAX_LOOPS);
 	periods = must_read(&event).value / PERIOD;
-	if (some.samples > periods - periods / 8)
+	if (!drops_many(&some, periods))
 		skip("few overflows gave no sample; use a processor that marks fewer instructions");
 	check(some.bursts && some.shortest < all.shortest,
 	      "%s: %llu of %llu overflows gave a sample, yet it was throttled %llu times, never before %llu samples; with none dropped it is %llu",
@@ -134,7 +141,7 @@ RULE(power_dropped, are_reported_as_lost,
 	      "%s: %llu periods gave %llu samples, and %llu were reported as lost",
 	      event_describe(&event), periods, samples, result.lost);
 	if (samples == periods)
-		note("no sample was dropped, so a wrong report of one would not show");
+		note("no sample was dropped, so a missing report of one would not show");
 }
 
 RULES_MAIN

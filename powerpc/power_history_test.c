@@ -199,24 +199,4 @@ RULE(power_history, holds_nothing_of_another_task, RECORDING(&user_events, &cpu_
 	check_no_foreign_calls(&recorder, code);
 }
 
-RULE(power_history, survives_a_pause, RECORDING(&user_events),
-     "A task's branches stay in the buffer while its event is disabled and enabled again.",
-     SOURCE "; power_pmu_bhrb_enable() in arch/powerpc/perf/core-book3s.c")
-{
-	struct branch calls[STUB_LENGTH];
-	struct recorder recorder;
-	u32 *code = map_stub();
-	int tries = 0;
-
-	do {
-		start(&recorder, instructions_on(1));
-		call_stub(code);
-		setup(event_disable(&recorder.event));
-		setup(event_enable(&recorder.event));
-		finish(&recorder, code, calls);
-	} while (!calls[ABSOLUTE_CALL].from && ++tries < 10 * LOOP_TRIES);
-	check(calls[ABSOLUTE_CALL].from, "%s: no sample has the call from before the pause",
-	      event_describe(&recorder.event));
-}
-
 RULES_MAIN

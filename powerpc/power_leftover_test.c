@@ -133,9 +133,9 @@ static void check_beside_disabled(bool is_opened_later)
 	for (int round = 0; round < ROUNDS && ifm == expected; round++)
 		ifm = filter_beside_disabled(&calls, is_opened_later);
 	if (ifm != expected)
-		require_whole_pmu();
+		require_no_rival();
 	if (!ifm && is_opened_later)
-		known_bug(BUG_POWER_LAST_BRANCH_FILTER_WINS,
+		known_bug(BUG_POWER_OPEN_SETS_BRANCH_FILTER,
 			  "%s has the filter of an event that was only opened",
 			  event_describe(&calls));
 	else
@@ -152,7 +152,8 @@ RULE(power_leftover, filter_of_disabled_event, NEEDS(&power_driver, &user_events
 }
 
 RULE(power_leftover, filter_of_later_event, NEEDS(&power_driver, &user_events),
-     "So it does if the other is opened while it runs.", "Power ISA, Book III, MMCRA[IFM]")
+     "An event keeps its branch filter if another is opened while it runs, and never enabled.",
+     "Power ISA, Book III, MMCRA[IFM]")
 {
 	if (run_on_pmu(core_pmu()) >= 0)
 		check_beside_disabled(true);
@@ -192,7 +193,7 @@ static void check_stops(void)
 	is_stopped = mmcr0 & USER_MMCR0_FC &&
 		     (mmcra & MMCRA_NO_BRANCH_HISTORY || power_cpu().isa_generation < 10);
 	if (!is_stopped)
-		require_whole_pmu();
+		require_no_rival();
 	if (!is_stopped && mmcr0 & USER_MMCR0_FC)
 		known_bug(BUG_POWER_SAMPLING_LEFT_ON,
 			  "%s is closed, but mmcra is %#018llx, which records branches",

@@ -39,7 +39,7 @@ RULE(power_partition, marks_the_pmu_in_use,
 		event_close(&event);
 		is_marked = is_marked_in_use(cpu);
 		if (is_marked)
-			require_whole_pmu();
+			require_no_rival();
 		check(!is_marked, "%s is closed, but CPU %d's VPA has the PMU as in use",
 		      event_describe(&event), cpu);
 	}

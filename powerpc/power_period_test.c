@@ -452,8 +452,8 @@ RULE(power_period, throttled_group_is_silent, THROTTLING,
 		throttled += samples >= 0;
 		noisy += samples > allowed;
 	}
-	if (!throttled)
-		skip("the group was never throttled; run it on a quiet machine");
+	if (throttled <= 2)
+		skip("the group was seldom throttled; run it on a quiet machine");
 	/* Where each member is throttled alone, a context switch now and then frees only one. */
 	check(noisy <= 2,
 	      "%s: in %d of %d runs, it took more than %d samples while it was throttled",

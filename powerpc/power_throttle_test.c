@@ -30,9 +30,12 @@ static u64 run_throttled(struct event group[MEMBERS], look *after_each_loop)
 	must_open(group, MEMBERS);
 	setup(ring_map(&ring, group, 0));
 	setup(group_enable(group, MEMBERS));
+	must_read(group);
 	while (restarts < RESTARTS && loops < MAX_LOOPS) {
 		known_loop(1);
-		after_each_loop(group, ++loops);
+		loops++;
+		if (after_each_loop)
+			after_each_loop(group, loops);
 		while (setup(ring_read_type(&ring, &record, PERF_RECORD_UNTHROTTLE)))
 			restarts++;
 	}
@@ -73,6 +76,28 @@ RULE(power_throttle, members_keep_their_counts, THROTTLING,
 	      event_describe(&group[1]), work, counter);
 	check(sampler > leader / 10 * 9, "%s: expected at least its leader's %llu, got %llu",
 	      event_describe(&group[2]), leader, sampler);
+}
+
+RULE(power_throttle, long_period_keeps_its_count, THROTTLING,
+     "A member whose period is more than its PMC holds counts as much as its throttled leader, and no more than the work.",
+     SOURCE)
+{
+	struct event group[MEMBERS] = { [1] = instructions_on(2), instructions_on(3) };
+	u64 work, leader, member;
+
+	group[1].attr.sample_period = BIT(32);
+	work = run_throttled(group, NULL) * LOOP_INSTRUCTIONS;
+	leader = must_read(&group[0]).value;
+	member = must_read(&group[1]).value;
+	if (!leader || !member)
+		fail("%s: expected both to count, got %llu and %llu", group_describe(group, 2),
+		     leader, member);
+	if (member < leader / 10 * 9 || member > 2 * work)
+		known_bug(BUG_POWER_NEW_PERIOD_ADDS_TO_COUNT,
+			  "%s: expected from its leader's %llu to about %llu, got %llu",
+			  event_describe(&group[1]), leader, work, member);
+	else
+		check_passed();
 }
 
 static void check_idle_counters(const struct event group[MEMBERS], u64 loops)
