@@ -210,27 +210,43 @@ RULE(power_counting, full_groups_take_turns, COUNTING,
 	}
 }
 
-/* Return: whether the group that takes PMC1-4 ran, and @mover counted on */
-static bool count_while_crowded_out(struct event *mover, int cpu, u64 counts[2])
+struct crowding {
+	u64 count, group_time;
+	bool was_switched_out;
+};
+
+static struct crowding count_while_crowded_out(struct event *mover, int cpu)
 {
 	struct event leaves = cpu_event(core_pmu(), cpu), group[PROGRAMMABLE_PMCS];
+	struct crowding seen;
+	long switches;
 
+	for (int i = 0; i < PROGRAMMABLE_PMCS; i++)
+		group[i] = instructions_on(i + 1);
+	must_open(group, PROGRAMMABLE_PMCS);
 	/* A CPU's event has fewer alternatives, and must not hand that down as it leaves. */
 	leaves.config[0] = PMC6_CYCLES;
 	leaves = open_pinned(leaves);
 	*mover = open_pinned(instructions_on(0));
 	known_loop(1);
-	event_close(&leaves);
-	for (int i = 0; i < PROGRAMMABLE_PMCS; i++)
-		group[i] = instructions_on(i + 1);
-	must_open(group, PROGRAMMABLE_PMCS);
+
+	switches = context_switches();
+	setup(event_disable(&leaves));
 	setup(group_enable(group, PROGRAMMABLE_PMCS));
-	counts[1] = must_read(group).running;
+	seen.group_time = must_read(group).running;
+	seen.was_switched_out = context_switches() != switches;
+
 	known_loop(1);
-	counts[0] = must_read(mover).value;
+	seen.count = must_read(mover).value;
 	group_close(group, PROGRAMMABLE_PMCS);
 	event_close(mover);
-	return counts[1] && is_loops(counts[0], 2);
+	event_close(&leaves);
+	return seen;
+}
+
+static bool has_made_room(const struct crowding *seen)
+{
+	return seen->group_time && is_loops(seen->count, 2);
 }
 
 RULE(power_counting, running_event_makes_room, NEEDS(&power_driver, &current_events, &cpu_events),
@@ -239,17 +255,24 @@ RULE(power_counting, running_event_makes_room, NEEDS(&power_driver, &current_eve
 {
 	int cpu = run_on_pmu(core_pmu()), tries = 0;
 	struct event mover;
-	u64 counts[2];
+	struct crowding seen = { .was_switched_out = true };
 
 	if (cpu < 0)
 		return;
-	while (!count_while_crowded_out(&mover, cpu, counts) && ++tries < LOOP_TRIES)
-		;
-	if (tries == LOOP_TRIES)
+	do {
+		struct crowding next = count_while_crowded_out(&mover, cpu);
+
+		/* A context switch adds every event afresh. */
+		if (!next.was_switched_out)
+			seen = next;
+	} while (!has_made_room(&seen) && ++tries < LOOP_TRIES);
+	if (seen.was_switched_out)
+		skip("each try had a context switch; run it on a quiet machine");
+	if (!has_made_room(&seen))
 		require_no_rival();
-	check(tries < LOOP_TRIES,
+	check(has_made_room(&seen),
 	      "%s: expected the group to run at once and a count of about %llu, got %llu ns and %llu",
-	      event_describe(&mover), 2 * LOOP_INSTRUCTIONS, counts[1], counts[0]);
+	      event_describe(&mover), 2 * LOOP_INSTRUCTIONS, seen.group_time, seen.count);
 }
 
 RULE(power_counting, user_page_names_the_counter, COUNTING,
