@@ -53,15 +53,17 @@ RULE(spe_fault, stops_profiling, NEEDS(&spe, &user_events),
      "Arm ARM, PMBSR_EL1.EC; arm_spe_pmu_irq_handler() in drivers/perf/arm_spe_pmu.c")
 {
 	for_each_pmu(pmu, spe_enter) {
+		struct aftermath seen = { .was_switched_out = true }, next;
 		struct spe_session session;
-		struct aftermath seen;
 		int tries = 0;
 
 		/* perf restarts the event, with no switch, when another joins this CPU. */
 		do {
 			spe_begin(&session, fill_event(pmu), SPE_AUX_SIZE);
-			seen = run_past_fault(&session);
+			next = run_past_fault(&session);
 			spe_end(&session);
+			if (!next.was_switched_out)
+				seen = next;
 		} while ((seen.was_switched_out || went_on(&seen)) && ++tries < TRIES);
 		if (seen.was_switched_out)
 			skip_part("%s was never ours for long; run it on a quiet machine",

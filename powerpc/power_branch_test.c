@@ -227,7 +227,7 @@ static void make_system_calls(u64 turns)
 /* No function runs so far with no branch taken. */
 #define STRAIGHT_CODE (4 * KIB)
 
-static u64 branches, from_kernel, within_kernel, to_kernel, astray;
+static u64 branches, from_kernel, within_kernel, to_kernel, astray, undecided;
 
 static bool count_by_level(const struct event *event __attribute__((unused)),
 			   const union record *record)
@@ -236,6 +236,7 @@ static bool count_by_level(const struct event *event __attribute__((unused)),
 		const u64 *branch = &record->words[2 + 3 * i];
 
 		branches++;
+		undecided += !!(branch[2] & MISPREDICTED) == !!(branch[2] & PREDICTED);
 		from_kernel += is_kernel_address(branch[0]);
 		to_kernel += is_kernel_address(branch[1]);
 		within_kernel += is_kernel_address(branch[0]) && is_kernel_address(branch[1]);
@@ -255,6 +256,16 @@ static struct event count_branches(bool with_kernel)
 	stop_throttling();
 	find_sample_in(make_system_calls, &event, &record, count_by_level);
 	return event;
+}
+
+RULE(power_branch, each_is_predicted_or_not, NEEDS(&power_driver, &native_mode, &user_events),
+     "In varied code, every entry of every stack has just one of the flags mispred and predicted.",
+     "perf_event_open(2), PERF_SAMPLE_BRANCH_STACK; power_pmu_bhrb_read() in arch/powerpc/perf/core-book3s.c")
+{
+	struct event event = count_branches(false);
+
+	check(branches && !undecided, "%s: of %llu branches, %llu have both flags or neither",
+	      event_describe(&event), branches, undecided);
 }
 
 RULE(power_branch, hides_the_kernel, NEEDS(&power_driver, &native_mode, &user_events),
