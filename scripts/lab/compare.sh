@@ -29,13 +29,31 @@ boot() {
 		"$TOP/scripts/lab/boot.sh" "$qemu" "$top/guests" "$2" "$1"
 }
 
-# boot_both MACHINE FOLDER OURS UPSTREAM...: runs those programs on the guest's kernel.
-boot_both() {
+# boot_ours MACHINE FOLDER PROGRAMS: runs those on the guest's kernel.
+boot_ours() {
 	prepare_root powerpc "$suite" "$guest" "$3"
 	boot "$1" "$2/ours"
+}
+
+# boot_upstream MACHINE FOLDER PROGRAM...
+boot_upstream() {
 	# Where lab.tests leaves the runner out, pmutest is given no name, and runs all that it finds.
-	prepare_upstream_root "$suite" "$guest" "$TOP/lab/guest/upstream_test" "$upstream" "${@:4}"
+	prepare_upstream_root "$suite" "$guest" "$TOP/lab/guest/upstream_test" "$upstream" "${@:3}"
 	boot "$1" "$2/upstream"
+}
+
+# sound_programs TAP: those of upstream's that needed one try. Any other could fail by chance.
+sound_programs() {
+	awk '/^# (not )?ok / { program = $2 == "ok" ? $4 : "" }
+		program && /tries: 1$/ { print program; program = "" }' "$1"
+}
+
+# boot_sound_upstream MACHINE FOLDER
+boot_sound_upstream() {
+	local sound
+
+	mapfile -t sound < <(sound_programs "$top/clean/upstream/$1.tap")
+	boot_upstream "$1" "$2" "${sound[@]}"
 }
 
 # failures TAP: the tests that failed, and the lab's own tests for a crash or a hang
@@ -48,7 +66,7 @@ failures() {
 catches() {
 	local tap=$2/${machine_of[$1]}.tap
 
-	comm -23 <(failures "$top/$1/$tap") <(failures "$top/clean/$tap")
+	comm -23 <(failures "$top/$1/$tap") <(failures "$top/control/$tap")
 }
 
 try_clean_kernel() {
@@ -57,26 +75,23 @@ try_clean_kernel() {
 	KERNEL='' KERNEL_SRC='' prepare_kernel powerpc "$guest/kernel"
 	for name in "${machines[@]}"; do
 		say "Booting $name with no fault"
-		boot_both "$name" "$top/clean" "${programs_on[$name]}" .
-		! grep -q '^not ok .* lab\.finished' "$top"/clean/*/"$name.tap" ||
-			die "$name did not finish, even with no fault. The logs are in $top/clean"
+		boot_ours "$name" "$top/control" "${programs_on[$name]}"
+		boot_upstream "$name" "$top/clean" .
+		# One that nearly always fails may have passed by luck, and would "catch" every fault.
+		boot_sound_upstream "$name" "$top/control"
+		! grep -q '^not ok .* lab\.finished' "$top"/{clean,control}/*/"$name.tap" ||
+			die "$name did not finish, even with no fault. The logs are in $top"
 	done
 	rm "$guest/kernel"
 }
 
-# sound_programs TAP: those of upstream's that needed one try. Any other could fail by chance.
-sound_programs() {
-	awk '/^# (not )?ok / { program = $2 == "ok" ? $4 : "" }
-		program && /tries: 1$/ { print program; program = "" }' "$1"
-}
-
 try_fault() {
-	local name=${machine_of[$1]} sound
+	local name=${machine_of[$1]}
 
-	mapfile -t sound < <(sound_programs "$top/clean/upstream/$name.tap")
 	"$TOP/scripts/lab/build-kernel.sh" powerpc "$tree" "$guest/kernel" "$TOP/lab/faults/$1.fault"
 	say "Booting $name with $1"
-	boot_both "$name" "$top/$1" "${programs_of[$1]}" "${sound[@]}"
+	boot_ours "$name" "$top/$1" "${programs_of[$1]}"
+	boot_sound_upstream "$name" "$top/$1"
 }
 
 print_clean_table() {
