@@ -3,7 +3,11 @@
 #include "../common/harness.h"
 #include "spe_trace.h"
 
-#define TRIES 10
+/*
+ * Logging the fault wakes the console's thread, which may take the CPU. The driver logs
+ * ten in 5 s, and the tries may span two such bursts.
+ */
+#define TRIES 30
 
 /* The first interrupt is due half way, and padding takes far less than a quarter. */
 #define EARLY (SPE_AUX_SIZE / 4)
