@@ -320,29 +320,51 @@ static bool is_readable(const struct event *event)
 	return file.revents & POLLIN;
 }
 
+/* A context switch hands the buffer over too. Returns false if one may have woken the reader. */
+static bool check_watermark(const struct pmu *pmu)
+{
+	struct event event = fill_event(pmu);
+	const size_t size = fill_size();
+	u64 slices = slices_to_fill(size), head;
+	long switches = context_switches();
+	struct spe_session session;
+	bool is_decided;
+
+	/* The default is half. */
+	event.attr.aux_watermark = size / 4;
+	spe_begin(&session, event, size);
+	setup(event_enable(&session.event));
+	for (; slices; slices--) {
+		long before_poll = context_switches();
+
+		if (is_readable(&session.event))
+			break;
+		switches = before_poll;
+		run_loop(&event, SLICE_SAMPLES);
+	}
+	head = aux_head(&session.ring);
+	is_decided = !slices || context_switches() == switches;
+	if (is_decided)
+		check(slices && size / 4 <= head && head < size / 2,
+		      "%s: expected a wake-up just past %#zx bytes, got %s at %#llx",
+		      event_describe(&event), size / 4, slices ? "one" : "none", head);
+	spe_end(&session);
+	return is_decided;
+}
+
 RULE(spe_buffer, watermark_wakes_reader, NEEDS(&spe, &user_events),
      "poll() reports data once aux_watermark bytes have come, while the event is still running.",
      "perf_event_open(2), aux_watermark")
 {
 	for_each_pmu(pmu, spe_enter) {
-		struct event event = fill_event(pmu);
-		const size_t size = fill_size();
-		u64 slices = slices_to_fill(size), head;
-		struct spe_session session;
+		int tries = 20;
 
-		/* The default is half. */
-		event.attr.aux_watermark = size / 4;
-		spe_begin(&session, event, size);
-		setup(event_enable(&session.event));
-		while (slices && !is_readable(&session.event)) {
-			run_loop(&event, SLICE_SAMPLES);
-			slices--;
-		}
-		head = aux_head(&session.ring);
-		check(slices && size / 4 <= head && head < size / 2,
-		      "%s: expected a wake-up just past %#zx bytes, got %s at %#llx",
-		      event_describe(&event), size / 4, slices ? "one" : "none", head);
-		spe_end(&session);
+		while (tries && !check_watermark(pmu))
+			tries--;
+		if (!tries)
+			skip_part(
+				"each wake-up by %s came with a context switch; run it on a quiet machine",
+				pmu->name);
 	}
 }
 
