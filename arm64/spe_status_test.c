@@ -277,11 +277,14 @@ static u64 check_halves(struct spe_session *session, u64 *end)
 	return bytes;
 }
 
+/* The buffer starts as zeros, so padding shows only where an earlier lap left a smaller gap. */
+#define SNAPSHOT_LAPS 10
+
 /* Each start finds its limit afresh, and so would hide a wrong one from the interrupt. */
 static void check_snapshot(const struct pmu *pmu, bool restarts)
 {
 	size_t size = fill_size() / 2;
-	u64 goal = 3 * size, slices = slices_to_fill(goal), bytes = 0, end = 0;
+	u64 goal = SNAPSHOT_LAPS * size, slices = slices_to_fill(goal), bytes = 0, end = 0;
 	struct spe_session session;
 
 	spe_begin(&session, fill_event(pmu), 0);
