@@ -145,12 +145,16 @@ static bool has_a_known_count(const struct run *run)
 	return is_loops_from(run, 0) || is_loops_from(run, LONG_PERIOD);
 }
 
-/* The change starts a period, and the first sample may come at once. */
+/*
+ * The change starts a period, and the first sample may come at once. A context switch restarts
+ * an event that was left stopped, and then only its count is short.
+ */
 static bool has_about_one_a_period(const struct run *run)
 {
 	u64 periods = LOOPS * LOOP_INSTRUCTIONS / PERIOD;
 
-	return run->samples >= (run->was_throttled ? 1 : periods) && run->samples <= periods + 1;
+	return run->samples >= (run->was_throttled ? 1 : periods) && run->samples <= periods + 1 &&
+	       has_a_known_count(run);
 }
 
 RULE_GROUP(power_period)
@@ -271,8 +275,9 @@ RULE(power_period, changes_by_ioctl, SAMPLING,
 
 	check(sample_until(&run, sampler(1, LONG_PERIOD), shorten_then_work,
 			   has_about_one_a_period),
-	      "%s, changed to %llu: expected about %llu samples, got %llu",
-	      event_describe(&run.event), PERIOD, LOOPS * LOOP_INSTRUCTIONS / PERIOD, run.samples);
+	      "%s, changed to %llu: expected about %llu samples in %llu instructions, got %llu in %llu",
+	      event_describe(&run.event), PERIOD, LOOPS * LOOP_INSTRUCTIONS / PERIOD,
+	      LOOPS * LOOP_INSTRUCTIONS, run.samples, run.count);
 }
 
 RULE(power_period, change_keeps_the_count, SAMPLING,
