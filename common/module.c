@@ -258,6 +258,8 @@ static bool check_probe_without(const struct pmu_module *module, const char *dev
 		if (mapped->last < mapped->fewest)
 			mapped->fewest = mapped->last;
 		setup(unload(module->name));
+		/* States that are left behind would run out, and the load fail with no cause. */
+		check_unregistered(module, "the driver is unloaded");
 		setup(modprobe("-q", module->name));
 	}
 	check(allocations_of(module->source) == held, "%s, and %s holds %ld more", when,
