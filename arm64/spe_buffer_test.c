@@ -320,7 +320,7 @@ static bool is_readable(const struct event *event)
 	return file.revents & POLLIN;
 }
 
-/* A context switch hands the buffer over too. Returns false if one may have woken the reader. */
+/* A context switch hands the buffer over too. Returns false if one may have made it pass. */
 static bool check_watermark(const struct pmu *pmu)
 {
 	struct event event = fill_event(pmu);
@@ -328,7 +328,7 @@ static bool check_watermark(const struct pmu *pmu)
 	u64 slices = slices_to_fill(size), head;
 	long switches = context_switches();
 	struct spe_session session;
-	bool is_decided;
+	bool is_right, is_decided;
 
 	/* The default is half. */
 	event.attr.aux_watermark = size / 4;
@@ -343,10 +343,10 @@ static bool check_watermark(const struct pmu *pmu)
 		run_loop(&event, SLICE_SAMPLES);
 	}
 	head = aux_head(&session.ring);
-	is_decided = !slices || context_switches() == switches;
+	is_right = slices && size / 4 <= head && head < size / 2;
+	is_decided = !is_right || context_switches() == switches;
 	if (is_decided)
-		check(slices && size / 4 <= head && head < size / 2,
-		      "%s: expected a wake-up just past %#zx bytes, got %s at %#llx",
+		check(is_right, "%s: expected a wake-up just past %#zx bytes, got %s at %#llx",
 		      event_describe(&event), size / 4, slices ? "one" : "none", head);
 	spe_end(&session);
 	return is_decided;
@@ -363,7 +363,7 @@ RULE(spe_buffer, watermark_wakes_reader, NEEDS(&spe, &user_events),
 			tries--;
 		if (!tries)
 			skip_part(
-				"each wake-up by %s came with a context switch; run it on a quiet machine",
+				"each wake-up by %s came with a context switch; run it on a quiet machine, without PREEMPT_RT",
 				pmu->name);
 	}
 }
