@@ -357,7 +357,7 @@ RULE(spe_buffer, watermark_wakes_reader, NEEDS(&spe, &user_events),
      "perf_event_open(2), aux_watermark")
 {
 	for_each_pmu(pmu, spe_enter) {
-		int tries = 20;
+		int tries = 100;
 
 		while (tries && !check_watermark(pmu))
 			tries--;

@@ -20,7 +20,7 @@ struct run {
 	struct ring ring;
 	u64 count, samples;
 	u64 in_loop, of_period;
-	bool was_throttled;
+	bool was_throttled, was_restarted;
 };
 
 static struct event sampler(int pmc, u64 period)
@@ -78,15 +78,25 @@ static void end(struct run *run)
 	event_close(&run->event);
 }
 
+/* On a CPU so busy that every try is restarted, the last must do. */
+static void sample_undisturbed(struct run *run, struct event event, void (*sample)(struct run *run))
+{
+	int tries = LOOP_TRIES;
+
+	do {
+		begin(run, event);
+		sample(run);
+		end(run);
+	} while (run->was_restarted && --tries);
+}
+
 /* A sample that skids into the kernel is dropped, so @is_right may have several tries. */
 static bool sample_until(struct run *run, struct event event, void (*sample)(struct run *run),
 			 bool (*is_right)(const struct run *run))
 {
 	stop_throttling();
 	for (int tries = 0; tries < LOOP_TRIES; tries++) {
-		begin(run, event);
-		sample(run);
-		end(run);
+		sample_undisturbed(run, event, sample);
 		if (is_right(run))
 			return true;
 	}
@@ -115,11 +125,20 @@ static bool has_none(const struct run *run)
 	return is_loops(run->count, LOOPS) && !run->samples;
 }
 
+/*
+ * A context switch restarts an event that was left stopped. After the first loop that leaves
+ * the count short, but before it, it leaves no trace.
+ */
 static void change_then_work(struct run *run, u64 period)
 {
+	long switches;
+
 	setup(event_enable(&run->event));
+	switches = context_switches();
 	setup(ioctl(run->event.fd, PERF_EVENT_IOC_PERIOD, &period) ? -errno : 0);
-	known_loop(LOOPS);
+	known_loop(1);
+	run->was_restarted = context_switches() != switches;
+	known_loop(LOOPS - 1);
 	setup(event_disable(&run->event));
 }
 
@@ -145,10 +164,7 @@ static bool has_a_known_count(const struct run *run)
 	return is_loops_from(run, 0) || is_loops_from(run, LONG_PERIOD);
 }
 
-/*
- * The change starts a period, and the first sample may come at once. A context switch restarts
- * an event that was left stopped, and then only its count is short.
- */
+/* The change starts a period, and the first sample may come at once. */
 static bool has_about_one_a_period(const struct run *run)
 {
 	u64 periods = LOOPS * LOOP_INSTRUCTIONS / PERIOD;
