@@ -20,7 +20,7 @@ struct run {
 	struct ring ring;
 	u64 count, samples;
 	u64 in_loop, of_period;
-	bool was_throttled, was_restarted;
+	bool was_throttled, was_switched, was_switched_early;
 };
 
 static struct event sampler(int pmc, u64 period)
@@ -78,7 +78,21 @@ static void end(struct run *run)
 	event_close(&run->event);
 }
 
-/* On a CPU so busy that every try is restarted, the last must do. */
+/*
+ * A context switch restarts an event and loads its period, which hides a driver that did neither.
+ * One in the second half of the work leaves the count or the samples short, but so does throttling.
+ */
+static bool is_disturbed(const struct run *run)
+{
+	return run->was_switched_early || (run->was_switched && run->was_throttled);
+}
+
+static void skip_if_disturbed(const struct run *run)
+{
+	if (is_disturbed(run))
+		skip("each change of period came with a context switch; run it on a quiet machine");
+}
+
 static void sample_undisturbed(struct run *run, struct event event, void (*sample)(struct run *run))
 {
 	int tries = LOOP_TRIES;
@@ -87,7 +101,7 @@ static void sample_undisturbed(struct run *run, struct event event, void (*sampl
 		begin(run, event);
 		sample(run);
 		end(run);
-	} while (run->was_restarted && --tries);
+	} while (is_disturbed(run) && --tries);
 }
 
 /* A sample that skids into the kernel is dropped, so @is_right may have several tries. */
@@ -125,10 +139,6 @@ static bool has_none(const struct run *run)
 	return is_loops(run->count, LOOPS) && !run->samples;
 }
 
-/*
- * A context switch restarts an event that was left stopped. After the first loop that leaves
- * the count short, but before it, it leaves no trace.
- */
 static void change_then_work(struct run *run, u64 period)
 {
 	long switches;
@@ -136,10 +146,11 @@ static void change_then_work(struct run *run, u64 period)
 	setup(event_enable(&run->event));
 	switches = context_switches();
 	setup(ioctl(run->event.fd, PERF_EVENT_IOC_PERIOD, &period) ? -errno : 0);
-	known_loop(1);
-	run->was_restarted = context_switches() != switches;
-	known_loop(LOOPS - 1);
+	known_loop(LOOPS / 2);
+	run->was_switched_early = context_switches() != switches;
+	known_loop(LOOPS / 2);
 	setup(event_disable(&run->event));
+	run->was_switched = context_switches() != switches;
 }
 
 static void shorten_then_work(struct run *run)
@@ -294,6 +305,7 @@ RULE(power_period, changes_by_ioctl, SAMPLING,
 	      "%s, changed to %llu: expected about %llu samples in %llu instructions, got %llu in %llu",
 	      event_describe(&run.event), PERIOD, LOOPS * LOOP_INSTRUCTIONS / PERIOD,
 	      LOOPS * LOOP_INSTRUCTIONS, run.samples, run.count);
+	skip_if_disturbed(&run);
 }
 
 RULE(power_period, change_keeps_the_count, SAMPLING,
@@ -303,13 +315,15 @@ RULE(power_period, change_keeps_the_count, SAMPLING,
 	struct run run;
 
 	sample_until(&run, sampler(1, LONG_PERIOD), lengthen_then_work, has_a_known_count);
-	if (is_loops_from(&run, LONG_PERIOD))
+	if (is_loops_from(&run, LONG_PERIOD)) {
 		known_bug(BUG_POWER_NEW_PERIOD_ADDS_TO_COUNT,
 			  "%s: expected about %llu instructions, got %llu",
 			  event_describe(&run.event), LOOPS * LOOP_INSTRUCTIONS, run.count);
-	else
-		check(is_loops_from(&run, 0), "%s: expected about %llu instructions, got %llu",
-		      event_describe(&run.event), LOOPS * LOOP_INSTRUCTIONS, run.count);
+		return;
+	}
+	check(is_loops_from(&run, 0), "%s: expected about %llu instructions, got %llu",
+	      event_describe(&run.event), LOOPS * LOOP_INSTRUCTIONS, run.count);
+	skip_if_disturbed(&run);
 }
 
 static void shorten_then_work_in_parts(struct run *run)
