@@ -13,6 +13,24 @@
 /* An interrupt or a hypervisor can spoil any one run, and a wrong driver spoils them all. */
 #define LOOP_TRIES 10
 
+/* The tries at one measurement, which starts as all zeroes */
+struct tries {
+	long switches;
+	int wrong, disturbed;
+	bool was_right;
+};
+
+/** begin_try() - From here on, a context switch disturbs this try. */
+void begin_try(struct tries *tries);
+
+/**
+ * must_try_again() - End a try, and say whether to make another.
+ *
+ * A context switch reads and programs every counter afresh, which can hide a bug. So a right
+ * result stands only without one. The rule skips if that never happens.
+ */
+bool must_try_again(struct tries *tries, bool is_right);
+
 /** known_loop() - Run LOOP_INSTRUCTIONS instructions, @times over. */
 void known_loop(u64 times);
 

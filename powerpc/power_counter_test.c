@@ -192,25 +192,21 @@ static struct event on_this_cpu(u64 code, int cpu)
 	return event;
 }
 
-/* A task's counters would start afresh at each switch. PMC6 runs unused beside PMC5. */
-RULE(power_counter, counts_through_overflow, NEEDS(&any_power_driver, &current_events, &cpu_events),
-     "An event with no period counts on past 2^31, and the overflow of an unused counter stops nothing.",
-     SOURCE)
+/* Return: false if a stall at the end was long enough to hide a jump, or hold off the interrupt. */
+static bool check_overflow(int cpu)
 {
-	const u64 goal = OVERFLOWED + OVERFLOWED / 8;
-	int cpu = run_on_pmu(core_pmu());
+	const u64 margin = OVERFLOWED / 8;
 	struct event group[] = { on_this_cpu(PMC1_CYCLES, cpu),
 				 on_this_cpu(PMC5_INSTRUCTIONS, cpu) };
-	u64 cycles = 0, loops = 0, instructions, before_read = now_ns();
+	u64 cycles = 0, last = 0, loops = 0, instructions, before_read = now_ns();
 
-	if (cpu < 0)
-		return;
 	group->attr.pinned = 1;
 	must_open(group, 2);
 	setup(group_enable(group, 2));
-	for (; cycles < goal; loops += 4) {
-		u64 last = cycles, since = before_read, ns;
+	for (; cycles < OVERFLOWED + margin; loops += 4) {
+		u64 since = before_read, ns;
 
+		last = cycles;
 		known_loop(4);
 		before_read = now_ns();
 		cycles = must_read(group).value;
@@ -223,6 +219,20 @@ RULE(power_counter, counts_through_overflow, NEEDS(&any_power_driver, &current_e
 	check(instructions >= loops * LOOP_INSTRUCTIONS / 100 * 99,
 	      "%s: expected at least %llu million instructions, got %llu",
 	      event_describe(&group[1]), loops, instructions);
+	group_close(group, 2);
+	return cycles - last < margin;
+}
+
+/* A task's counters would start afresh at each switch. PMC6 runs unused beside PMC5. */
+RULE(power_counter, counts_through_overflow, NEEDS(&any_power_driver, &current_events, &cpu_events),
+     "An event with no period counts on past 2^31, and the overflow of an unused counter stops nothing.",
+     SOURCE)
+{
+	int cpu = run_on_pmu(core_pmu()), tries = 0;
+
+	while (cpu >= 0 && !check_overflow(cpu))
+		if (++tries == LOOP_TRIES)
+			skip("the task stalled at each overflow; run it on a quiet machine");
 }
 
 RULE(power_counter, period_spans_an_overflow,

@@ -12,19 +12,32 @@
 /* Two rotations take milliseconds, and this many loops at least a second. */
 #define MAX_LOOPS 10000
 
+static void sleep_between(const struct event *event __attribute__((unused)))
+{
+	known_loop(1);
+	switch_out();
+	known_loop(1);
+}
+
 /* @work runs two loops for @event to count, and leaves it enabled. */
 static void check_two_loops(int pmc, void (*work)(const struct event *event), const char *how)
 {
+	struct tries tries = { 0 };
 	struct event event;
-	int tries = 0;
+	bool again;
 	u64 count;
 
 	do {
 		event = open_pinned(instructions_on(pmc));
+		begin_try(&tries);
 		work(&event);
+		/* Its context switch is the point. */
+		if (work == sleep_between)
+			begin_try(&tries);
 		count = must_read(&event).value;
+		again = must_try_again(&tries, is_loops(count, 2));
 		event_close(&event);
-	} while (!is_loops(count, 2) && ++tries < LOOP_TRIES);
+	} while (again);
 	check(is_loops(count, 2), "%s: expected about %llu instructions %s, got %llu",
 	      event_describe(&event), 2 * LOOP_INSTRUCTIONS, how, count);
 }
@@ -33,13 +46,6 @@ static void read_between(const struct event *event)
 {
 	known_loop(1);
 	must_read(event);
-	known_loop(1);
-}
-
-static void sleep_between(const struct event *event __attribute__((unused)))
-{
-	known_loop(1);
-	switch_out();
 	known_loop(1);
 }
 
@@ -130,12 +136,15 @@ RULE(power_counting, others_go_on_when_one_leaves, COUNTING,
 {
 	for (int leaver = 0; leaver < 3; leaver++) {
 		struct event events[4];
-		int tries = 0;
+		struct tries tries = { 0 };
 		u64 counts[4];
+		bool is_right;
 
-		while (!count_while_one_leaves(events, leaver, counts) && ++tries < LOOP_TRIES)
-			;
-		check(tries < LOOP_TRIES,
+		do {
+			begin_try(&tries);
+			is_right = count_while_one_leaves(events, leaver, counts);
+		} while (must_try_again(&tries, is_right));
+		check(is_right,
 		      "%s: expected a million each for number %d and the last, and three for the others; got %llu, %llu, %llu and %llu",
 		      group_describe(events, 4), leaver + 1, counts[0], counts[1], counts[2],
 		      counts[3]);
@@ -324,13 +333,16 @@ RULE(power_counting, group_read, COUNTING,
 {
 	struct event group[] = { instructions_on(1), instructions_on(2) };
 	struct group_counts counts;
-	int tries = 0;
+	struct tries tries = { 0 };
+	bool is_right;
 
 	group->attr.pinned = 1;
 	group->attr.read_format |= PERF_FORMAT_GROUP;
-	while (!count_through_group_reads(group, &counts) && ++tries < LOOP_TRIES)
-		;
-	check(tries < LOOP_TRIES, "%s: expected about %llu instructions of each, got %llu and %llu",
+	do {
+		begin_try(&tries);
+		is_right = count_through_group_reads(group, &counts);
+	} while (must_try_again(&tries, is_right));
+	check(is_right, "%s: expected about %llu instructions of each, got %llu and %llu",
 	      group_describe(group, 2), 2 * LOOP_INSTRUCTIONS, counts.of[0], counts.of[1]);
 }
 
