@@ -198,13 +198,13 @@ static bool check_overflow(int cpu)
 	const u64 margin = OVERFLOWED / 8;
 	struct event group[] = { on_this_cpu(PMC1_CYCLES, cpu),
 				 on_this_cpu(PMC5_INSTRUCTIONS, cpu) };
-	u64 cycles = 0, last = 0, loops = 0, instructions, before_read = now_ns();
+	u64 cycles = 0, last = 0, loops = 0, instructions = 0, before_read = now_ns();
 
 	group->attr.pinned = 1;
 	must_open(group, 2);
 	setup(group_enable(group, 2));
 	for (; cycles < OVERFLOWED + margin; loops += 4) {
-		u64 since = before_read, ns;
+		u64 since = before_read, earlier = instructions, ns;
 
 		last = cycles;
 		known_loop(4);
@@ -214,8 +214,12 @@ static bool check_overflow(int cpu)
 		if (cycles <= last || cycles - last > MAX_GHZ * ns)
 			fail("%s: within %llu ns, the count went from %#llx to %#llx",
 			     event_describe(group), ns, last, cycles);
+		/* In the total, other tasks could make up for a counter that has stopped. */
+		instructions = must_read(&group[1]).value;
+		if (instructions <= earlier)
+			fail("%s: the count went from %#llx to %#llx, with PMC1's at %#llx",
+			     event_describe(&group[1]), earlier, instructions, cycles);
 	}
-	instructions = must_read(&group[1]).value;
 	check(instructions >= loops * LOOP_INSTRUCTIONS / 100 * 99,
 	      "%s: expected at least %llu million instructions, got %llu",
 	      event_describe(&group[1]), loops, instructions);

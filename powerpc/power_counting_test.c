@@ -237,16 +237,16 @@ static struct crowding count_while_crowded_out(struct event *mover, int cpu)
 	leaves.config[0] = PMC6_CYCLES;
 	leaves = open_pinned(leaves);
 	*mover = open_pinned(instructions_on(0));
-	known_loop(1);
 
 	switches = context_switches();
+	known_loop(1);
 	setup(event_disable(&leaves));
 	setup(group_enable(group, PROGRAMMABLE_PMCS));
 	seen.group_time = must_read(group).running;
-	seen.was_switched_out = context_switches() != switches;
-
 	known_loop(1);
 	seen.count = must_read(mover).value;
+	seen.was_switched_out = context_switches() != switches;
+
 	group_close(group, PROGRAMMABLE_PMCS);
 	event_close(mover);
 	event_close(&leaves);
