@@ -93,8 +93,7 @@ size_t rule_name_length(const char *text);
 
 bool starts_with(const char *text, const char *prefix);
 
-/** CAUSE_AND_REMEDY() - Two literals as "cause; remedy", where one would be too long for its line.
- */
+/** CAUSE_AND_REMEDY() - "cause; remedy", where one literal would be too long for its line. */
 #define CAUSE_AND_REMEDY(cause, remedy) cause "; " remedy
 
 /* For the macros above */

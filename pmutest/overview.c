@@ -24,8 +24,6 @@ static void *with_room(void *array, size_t count, size_t size)
 	return count & (count - 1) ? array : allocated(realloc(array, (2 * count + 1) * size));
 }
 
-#define ADVICE(cause, remedy) cause " " remedy
-
 static void sort(void *array, size_t count, size_t size, int (*order)(const void *, const void *))
 {
 	if (count)
@@ -289,21 +287,23 @@ const char *why_no_hardware(const struct run *run)
 	for (const struct record *record = inventory ? inventory->pmus : NULL; record;
 	     record = record->next) {
 		if (strcasestr(record->fields[INVENTORY_COUNTERS], "may not"))
-			return ADVICE("This user may not open its events.",
-				      "Run as root, or lower kernel.perf_event_paranoid.");
+			return CAUSE_AND_REMEDY(
+				"This user may not open its events",
+				"run as root, or lower kernel.perf_event_paranoid.");
 		has_any |= !record_is(record, "other");
 	}
 	if (has_any && !run->counts[VERDICT_SKIP])
-		return ADVICE("No rule that has a result opened an event on one.",
-			      "Run the whole suite.");
+		return CAUSE_AND_REMEDY("No rule that has a result opened an event on one",
+					"run the whole suite.");
 	if (has_any)
-		return ADVICE("No rule that has a result opened an event on one.",
-			      "Run the whole suite, and see why rules skipped.");
+		return CAUSE_AND_REMEDY("No rule that has a result opened an event on one",
+					"run the whole suite, and see why rules skipped.");
 	if (!strcasecmp(inventory->machine.fields[INVENTORY_GUEST], "yes"))
-		return ADVICE("This is a guest, and it shows none.",
-			      "Have the hypervisor offer one, or use bare metal.");
-	return ADVICE("The kernel shows none.",
-		      "Check that firmware describes one, and that the kernel has its driver.");
+		return CAUSE_AND_REMEDY("This is a guest, and it shows none",
+					"have the hypervisor offer one, or use bare metal.");
+	return CAUSE_AND_REMEDY(
+		"The kernel shows none",
+		"check that firmware describes one, and that the kernel has its driver.");
 }
 
 const char *hardware_notice(const struct results *results)

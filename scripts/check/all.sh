@@ -25,11 +25,7 @@ part_digest() {
 	done
 	case $1 in
 	fix-all) patches=(lab/drivers/*/fixes) ;;
-	fix-*)
-		patches=(lab/drivers/*/fixes/"${1#*-}.patch")
-		entry=$(sed -n 's/^Lab-after: *//p' "${patches[0]}")
-		[[ ! $entry ]] || patches+=(lab/drivers/*/fixes/"$entry.patch")
-		;;
+	fix-*) mapfile -t patches < <(fix_files "${1#*-}") ;;
 	bats-* | tidy) entries+=(tests lab/drivers/*/{faults,fixes}) ;;
 	esac
 	digest "${entries[@]}" "${patches[@]}"

@@ -27,14 +27,6 @@ rules_of() {
 	lab_rules "$1" | awk -v name="$2" '$1 == name { print $2 }'
 }
 
-# with_earlier_fix FILE: prints the patch, after any that its Lab-after line names.
-with_earlier_fix() {
-	local earlier
-
-	earlier=$(sed -n 's/^Lab-after: *//p' "$1")
-	cat ${earlier:+"$TOP"/lab/drivers/*/fixes/"$earlier.patch"} "$1"
-}
-
 # Finds what is wrong with a patch before anything is built.
 check_patch() {
 	local name rule
@@ -87,7 +79,7 @@ try_fix() {
 	file=$(echo "$TOP"/lab/drivers/*/fixes/"$1.patch")
 	rm -rf "$folder"
 	mkdir -p "$folder"
-	with_earlier_fix "$file" >"$folder/$1.patch"
+	fix_files "$1" | (cd "$TOP" && xargs cat) >"$folder/$1.patch"
 	for name in $(machines_of "$file"); do
 		rules=$(rules_of "$file" "$name" | xargs)
 		programs=$(rules_of "$file" "$name" | cut -d . -f 1 | xargs)

@@ -19,6 +19,14 @@ apply_patch() {
 		--reject-file=- <"$file" 2>&1) || die "$file: it does not apply" "$said"
 }
 
+# fix_files NAME: prints the path of that fix, after any that its Lab-after line names.
+fix_files() (
+	cd "$TOP" || exit
+	for name in $(sed -n 's/^Lab-after: *//p' lab/drivers/*/fixes/"$1.patch") "$1"; do
+		printf '%s\n' lab/drivers/*/fixes/"$name.patch"
+	done
+)
+
 # patch_in FOLDER TREE FILE: applies FILE, with no fuzz, to FOLDER's copies of the files of TREE,
 # and prints what patch says. Hunks may have moved.
 patch_in() {
