@@ -12,6 +12,8 @@
 #define SOURCE MAN_PAGE ", exclude_user and exclude_kernel"
 #define KERNEL_PAGES 40
 #define TIMING_RUNS 4
+#define MOST_UNITS 8
+#define WORK_PER_READ 16
 
 #define IDLE_PERIODS 12
 
@@ -62,13 +64,13 @@ RULE(core_exclude, faults_by_mode, NEEDS(&kernel_events),
 	}
 }
 
-static void work_in(int mode)
+static void work_in(int mode, int units)
 {
 	static u8 buffer[256 * KIB];
 	static int zeros;
 
 	zeros = zeros ?: (int)setup_sys(open("/dev/zero", O_RDONLY | O_CLOEXEC));
-	for (int i = 0; i < 4; i++) {
+	for (int i = 0; i < units; i++) {
 		if (mode == USER)
 			workload_spin(UNIT_TURNS);
 		else
@@ -77,14 +79,14 @@ static void work_in(int mode)
 }
 
 /* An interrupt or a stall of an emulator adds cycles in either mode, and shows as a slow run. */
-static u64 count_work_in(int mode, struct event event, u64 *quickest)
+static u64 count_work_in(int mode, int units, struct event event, u64 *quickest)
 {
 	u64 count, took;
 
 	must_start_pinned(&event, 1);
 	took = now_ns();
 	count = must_read(&event).value;
-	work_in(mode);
+	work_in(mode, units);
 	count = must_read(&event).value - count;
 	took = now_ns() - took;
 	event_close(&event);
@@ -94,17 +96,28 @@ static u64 count_work_in(int mode, struct event event, u64 *quickest)
 	return count;
 }
 
+static u64 quickest_run(int mode, int units, struct event event)
+{
+	u64 quickest = ~0ULL;
+
+	for (int i = 0; i < TIMING_RUNS; i++)
+		count_work_in(mode, units, event, &quickest);
+	return quickest;
+}
+
 static void check_counts_in(int mode, struct event subject)
 {
 	struct event shows = in_modes(subject, mode), hides = in_modes(subject, ~mode);
-	u64 shown = 0, hidden = 0, quickest = ~0ULL;
-	int tries = 0, wrong = 0;
+	u64 shown = 0, hidden = 0, reads = quickest_run(mode, 0, shows), quickest;
+	int tries = 0, wrong = 0, units = 1;
 
-	for (int i = 0; i < TIMING_RUNS; i++)
-		count_work_in(mode, shows, &quickest);
+	/* Just enough to dwarf the reads. If every run met a stall, none would look slow. */
+	while ((quickest = quickest_run(mode, units, shows)) < WORK_PER_READ * reads &&
+	       units < MOST_UNITS)
+		units *= 2;
 	MEASURE(SEVERAL_TIMES) {
-		u64 with = count_work_in(mode, shows, &quickest);
-		u64 without = count_work_in(mode, hides, &quickest);
+		u64 with = count_work_in(mode, units, shows, &quickest);
+		u64 without = count_work_in(mode, units, hides, &quickest);
 
 		if (try_is_disturbed())
 			continue;
@@ -128,9 +141,11 @@ RULE(core_exclude, hardware_by_mode, NEEDS(&kernel_events),
 	SOURCE)
 {
 	for_each_subject(subject, HARDWARE) {
-		/* They are steadier than cycles. */
+		/* They are steadier than cycles, which go on while a guest's CPU is stalled. */
 		if (pmu_has_in(subject_pmu, "events", "instructions"))
 			subject = task_event_of(subject_pmu, "instructions");
+		else if (pmu_has_in(subject_pmu, "events", "inst_retired"))
+			subject = task_event_of(subject_pmu, "inst_retired");
 		/* A kernel that is a hypervisor too may count as either. */
 		subject.attr.exclude_hv = 0;
 		check_counts_in(USER, subject);
