@@ -14,30 +14,32 @@
 
 static const struct change_info *bug;
 
-/* Less all that the counter held at the start, the count is below 0. The next read mends it. */
-static bool is_a_read_of_zero(const struct event *event, u64 value, u64 last, u64 start)
-{
-	u64 next = must_read(event).value;
-
-	return (int64_t)value < 0 && next >= last &&
-	       next <= uncore_most_in(event->pmu, now_ns() - start);
-}
-
+/*
+ * With the known bug, each failed request gives the same count: 0, less all that the counter held
+ * at the start. One fall cannot show that, so the reads go on, and a fall to another count fails.
+ */
 static void check_never_falls(const struct pmu *pmu)
 {
-	u64 start = now_ns(), last = 0;
 	struct event event = pinned_counter(uncore_event(pmu, uncore_facts_of(pmu)->event));
+	int64_t last = 0, trough = 0;
+	int falls = 0;
 
 	for (int i = 0; i < READS; i++) {
-		u64 value = must_read(&event).value;
-		bool fell = (int64_t)(value - last) < 0;
+		int64_t value = (int64_t)must_read(&event).value;
 
-		if (!check_or_bug(!fell, is_a_read_of_zero(&event, value, last, start) ? bug : NULL,
-				  "%s: it fell from %llu to %lld", event_describe(&event), last,
-				  (long long)value))
+		if (value < last && value <= 0 && (!falls || value == trough)) {
+			trough = value;
+			falls++;
+		} else if (check_event(&event, value >= last, "it fell from %lld to %lld",
+				       (long long)last, (long long)value)) {
+			last = value;
+		} else {
 			return;
-		last = value;
+		}
 	}
+	if (falls)
+		known_bug(bug, "%s: it fell to %lld in %d of %d reads", event_describe(&event),
+			  (long long)trough, falls, READS);
 }
 
 static void check_group_never_falls(const struct pmu *pmu)
