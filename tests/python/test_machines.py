@@ -114,6 +114,14 @@ class GuestTest(MachineCase):
                          rules=("a.one", "a.two"))
         self.assertEqual(boot.chosen(), ["a.one a.two", "bench_test"])
 
+    def test_a_debug_kernel_gets_more_room_only_on_many_cpus(self) -> None:
+        cases = (64, 8, "2G", 0), (64, 1, "512M", 3), (8, 8, "512M", 3)
+        for cpus, slowness, memory, shift in cases:
+            lines = [f"lab.cpus = {cpus}", "lab.qemu = -icount shift=3"]
+            told = self.boot(lines, [], slowness=slowness).board(Path()).arguments
+            self.assertEqual([told[told.index(option) + 1] for option in ("-m", "-icount")],
+                             [memory, f"shift={shift}"])
+
     def test_noise_paces_the_clock_unless_the_machine_does(self) -> None:
         for lines, shift in ([], "shift=0,sleep=off"), (["lab.qemu = -icount shift=3"], "shift=3"):
             told = self.boot(lines, [], condition="noisy").board(Path()).arguments

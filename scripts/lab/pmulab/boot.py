@@ -21,6 +21,7 @@ from .settings import Settings
 from .steps import cores, linux_series
 from .suite import Suite
 
+FEW_CPUS = 16
 USUAL_OPT_INS = "devmem hotplug sysctl modules"
 CMDLINE_OF_CONDITION = {
     # After an oops, a guest may hang on a lock that was held.
@@ -85,11 +86,21 @@ class Boot:
                 "chosen": text_file(self.chosen()), "before": text_file(list(self.settings.before)),
                 **self.files}
 
+    def machine_with_room(self) -> Machine:
+        """With DEBUG, many CPUs would use up the memory, and their timer ticks all of a clock
+        that counts the instructions of each."""
+        machine = self.machine
+        if self.settings.slowness == 1 or int(machine.get("lab.cpus", "2")) <= FEW_CPUS:
+            return machine
+        return machine.with_keys({
+            "lab.memory": machine.get("lab.memory", "2G"),
+            "lab.qemu": re.sub(r"(?<=-icount shift=)\d+", "0", machine.get("lab.qemu"))})
+
     def paced_machine(self) -> Machine:
         """For noise, makes the clock count instructions, at a billion a second. The scheduler's
         turns and the rules' time limits then hold as much work as on slow silicon, whatever the
         host is doing."""
-        machine = self.machine
+        machine = self.machine_with_room()
         # As Debian's kernels boot, their CPUs spin waiting for one another, for minutes that way.
         if (self.settings.condition not in ("noisy", "quiet") or self.kernel.is_foreign
                 or machine.get("lab.kvm_host")):
