@@ -151,12 +151,18 @@ RULE(core_signal, comes_at_each_overflow, NEEDS(&user_events),
 	check_default_signal();
 }
 
-/* Take the signals so far, and set a bit of @heard for each of the two @events that sent one. */
+/*
+ * Take signals, and set a bit of @heard for each of the two @events that sent one. On a slow
+ * kernel they come faster than we take them, so the queue may never empty.
+ */
 static bool have_both_signalled(const struct event events[2], int *heard)
 {
-	for (siginfo_t info; (info = take_signal(false)).si_signo;) {
+	for (siginfo_t info; *heard != 3 && (info = take_signal(false)).si_signo;) {
 		int which = info.si_fd == events[1].fd;
 
+		/* fcntl(2) promises this once the queue is full, as slow interrupts can make it. */
+		if (info.si_signo == SIGIO && info.si_code == SI_KERNEL)
+			continue;
 		if (!check(info.si_code == POLL_IN && info.si_fd == events[which].fd,
 			   "%s: expected POLL_IN for file %d or %d, got %s for file %d",
 			   group_describe(events, 2), events[0].fd, events[1].fd,
