@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 
 #include "../../common/harness.h"
+#include "known_loop.h"
 #include "programming.h"
 #include "rivals.h"
 #include "sampler.h"
@@ -247,10 +248,14 @@ static void add_entry(struct tally *seen, const struct perf_branch_entry *branch
 static struct tally count_branches(bool with_kernel)
 {
 	struct tally seen = { .event = branch_sampler(PERF_SAMPLE_BRANCH_ANY) };
+	u64 count;
 
 	seen.event.attr.exclude_kernel = seen.event.attr.exclude_hv = !with_kernel;
-	/* Few of this work's instructions are in user space. */
-	if (!with_kernel)
+	/*
+	 * Few of this work's instructions are in user space. But where the PMU counts the kernel
+	 * anyway, a period so short may be over before its interrupt returns.
+	 */
+	if (!with_kernel && !counts_the_kernel(5, &count))
 		seen.event.attr.sample_period /= 16;
 	for_each_sample(sample, &seen.event, make_system_calls)
 		for (u64 i = 0; i < sample->branches.nr; i++)
