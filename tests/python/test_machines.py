@@ -122,6 +122,13 @@ class GuestTest(MachineCase):
             self.assertEqual([told[told.index(option) + 1] for option in ("-m", "-icount")],
                              [memory, f"shift={shift}"])
 
+    def test_what_debians_kernel_must_run_is_not_asked_of_the_labs(self) -> None:
+        machine = machines.load_machine("debian-pseries")
+        self.assertIn("+core_bpf.*", machine.runs_on(has_foreign_kernel=True))
+        self.assertIn("-core_bpf.*", machine.runs_on(has_foreign_kernel=False))
+        machine = machines.load_machine("spe-v1p2")
+        self.assertIn("+core_bpf.*", machine.runs_on(has_foreign_kernel=False))
+
     def test_noise_paces_the_clock_unless_the_machine_does(self) -> None:
         for lines, shift in ([], "shift=0,sleep=off"), (["lab.qemu = -icount shift=3"], "shift=3"):
             told = self.boot(lines, [], condition="noisy").board(Path()).arguments

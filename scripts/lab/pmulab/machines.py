@@ -123,10 +123,13 @@ class Machine:
         left_out = matching(wanted, self.words("lab.leaves_out"))
         return [name for name in wanted if name not in left_out]
 
-    def runs_on(self) -> list[str]:
+    def runs_on(self, has_foreign_kernel: bool) -> list[str]:
         """The globs of lab/drivers/*/runs-on in order, each after a + if this machine must run
         those tests, or a - if they may skip."""
-        names = [self.name, *self.words("lab.runs_like")]
+        names = self.words("lab.runs_like")
+        # Its own lines rest on the options of Debian's kernel, if it has that.
+        if has_foreign_kernel or not self.get("lab.kernel"):
+            names = [self.name, *names]
         return [f"-{pattern}" for pattern in self.words("lab.may_skip")] + [
             ("+" if matching(names, entry.value.split()) else "-") + entry.key
             for path in sorted(self.top.glob("lab/drivers/*/runs-on")) for entry in entries(path)]
