@@ -129,6 +129,13 @@ class GuestTest(MachineCase):
         machine = machines.load_machine("spe-v1p2")
         self.assertIn("+core_bpf.*", machine.runs_on(has_foreign_kernel=False))
 
+    def test_kasan_on_power_gets_the_radix_mmu(self) -> None:
+        for line, has_radix in ("CONFIG_KASAN=y", True), ("# CONFIG_KASAN is not set", False):
+            self.write("config", [line])
+            boot = Boot(machines.load_machine("debian-powernv9"),
+                        Kernel(Path(), {}, self.folder / "config"), Suite("powerpc", Path()), [])
+            self.assertEqual("disable_radix=no" in boot.board(Path()).cmdline, has_radix)
+
     def test_noise_paces_the_clock_unless_the_machine_does(self) -> None:
         for lines, shift in ([], "shift=0,sleep=off"), (["lab.qemu = -icount shift=3"], "shift=3"):
             told = self.boot(lines, [], condition="noisy").board(Path()).arguments

@@ -116,6 +116,9 @@ class Boot:
         opt_ins = settings.opt_ins or (f"{USUAL_OPT_INS} {self.machine.get('lab.allow')} "
                                        f"{settings.more_opt_ins}")
         allowed = [] if opt_ins == "none" else re.findall("[A-Za-z]+", opt_ins)
+        # Under the hash MMU, which is the lab's default, KASAN turns itself off.
+        if self.machine.arch != "arm64" and (self.kernel.options or {}).get("CONFIG_KASAN") == "y":
+            board.cmdline.append("disable_radix=no")
         board.cmdline += [f"LAB_REPEAT={settings.repeat}", f"LAB_CONDITION={settings.condition}",
                           "PMU_PROFILE=/profile", f"PMU_STRICT={settings.is_strict:d}",
                           f"PMU_ALLOW={','.join(allowed)}",
