@@ -3,6 +3,7 @@
 #include <sys/syscall.h>
 
 #include "../../common/harness.h"
+#include "known_loop.h"
 #include "sampler.h"
 
 #define REGS_ABI "arch/powerpc/include/uapi/asm/perf_regs.h"
@@ -86,6 +87,9 @@ static void check_samples_of_spin(u64 type)
 	struct event event = pmc5_sampler(PERF_SAMPLE_IP | type);
 	bool is_intr = type == PERF_SAMPLE_REGS_INTR;
 	int samples = 0, in_spin = 0;
+	u64 count;
+	/* Then an overflow in a system call between two loops may be sampled on the way back. */
+	bool has_strays = counts_the_kernel(5, &count);
 
 	event.attr.sample_regs_intr = is_intr ? GENMASK(MSR, 0) : 0;
 	event.attr.sample_regs_user = is_intr ? 0 : GENMASK(MSR, 0);
@@ -100,7 +104,9 @@ static void check_samples_of_spin(u64 type)
 		in_spin++;
 		check_registers(&event, seen);
 	}
-	check_event(&event, is_three_in_four(in_spin, samples),
+	if (has_strays)
+		skip_part("the share in the loop; see power_counting.excludes_the_kernel");
+	check_event(&event, has_strays ? in_spin : is_three_in_four(in_spin, samples),
 		    "of %d samples of a loop, only %d have a NIP in it", samples, in_spin);
 }
 
