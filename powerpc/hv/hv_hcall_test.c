@@ -16,30 +16,33 @@ static const struct change_info *bug;
 
 /*
  * With the known bug, each failed request gives the same count: 0, less all that the counter held
- * at the start. One fall cannot show that, so the reads go on, and a fall to another count fails.
+ * at the start. One fall cannot show that, so the reads go on. A fall to another count fails, and
+ * so does a count that never recovers.
  */
 static void check_never_falls(const struct pmu *pmu)
 {
 	struct event event = pinned_counter(uncore_event(pmu, uncore_facts_of(pmu)->event));
 	int64_t last = 0, trough = 0;
-	int falls = 0;
+	int reads, falls = 0, in_a_row = 0;
 
-	for (int i = 0; i < READS; i++) {
+	for (reads = 0; reads < READS || in_a_row; reads++) {
 		int64_t value = (int64_t)must_read(&event).value;
 
-		if (value < last && value <= 0 && (!falls || value == trough)) {
+		if (value < last && value <= 0 && (!falls || value == trough) && in_a_row < READS) {
 			trough = value;
 			falls++;
+			in_a_row++;
 		} else if (check_event(&event, value >= last, "it fell from %lld to %lld",
 				       (long long)last, (long long)value)) {
 			last = value;
+			in_a_row = 0;
 		} else {
 			return;
 		}
 	}
 	if (falls)
 		known_bug(bug, "%s: it fell to %lld in %d of %d reads", event_describe(&event),
-			  (long long)trough, falls, READS);
+			  (long long)trough, falls, reads);
 }
 
 static void check_group_never_falls(const struct pmu *pmu)
