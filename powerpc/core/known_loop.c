@@ -13,7 +13,7 @@
 /* What interrupts and a context switch may add, in loops, if the kernel is counted */
 #define KERNEL_LOOPS 50
 
-static bool is_kernel_counted;
+static bool is_loosened;
 
 noinline __section("known_loop_text") void known_loop(u64 times)
 {
@@ -51,24 +51,31 @@ bool counts_the_kernel(int pmc, u64 *count)
 	return *count > SYSTEM_CALLS * MOST_USER_INSTRUCTIONS_A_CALL;
 }
 
-bool allow_for_the_kernel(void)
+bool is_kernel_counted_on(int pmc)
 {
-	static bool is_known;
+	static unsigned int asked, counted;
 	u64 count;
 
-	if (!is_known && counts_the_kernel(1, &count)) {
-		is_kernel_counted = true;
+	if (!(asked & BIT(pmc)) && counts_the_kernel(pmc, &count))
+		counted |= BIT(pmc);
+	asked |= BIT(pmc);
+	return counted & BIT(pmc);
+}
+
+bool allow_for_the_kernel(void)
+{
+	if (!is_loosened && is_kernel_counted_on(1)) {
+		is_loosened = true;
 		skip_part(
 			"a close upper bound on each count, as the kernel is counted too; see power_counting.excludes_the_kernel");
 	}
-	is_known = true;
-	return is_kernel_counted;
+	return is_loosened;
 }
 
 u64 most_for_loops(u64 loops)
 {
 	u64 exact = loops * LOOP_INSTRUCTIONS;
-	u64 extra = is_kernel_counted ? KERNEL_LOOPS * LOOP_INSTRUCTIONS : LOOP_INSTRUCTIONS / 20;
+	u64 extra = is_loosened ? KERNEL_LOOPS * LOOP_INSTRUCTIONS : LOOP_INSTRUCTIONS / 20;
 
 	return exact + exact / 1000 + extra;
 }

@@ -21,6 +21,9 @@ void run_loops(const struct event *events, int count, u64 loops);
 /** counts_the_kernel() - Whether @pmc counts system calls in spite of exclude_kernel. */
 bool counts_the_kernel(int pmc, u64 *count);
 
+/** is_kernel_counted_on() - The same, measured once. Make the first call with no event open. */
+bool is_kernel_counted_on(int pmc);
+
 /**
  * allow_for_the_kernel() - If the PMU does that, loosen is_loops() with a skip_part().
  *

@@ -3,7 +3,6 @@
 #include <sys/syscall.h>
 
 #include "../../common/harness.h"
-#include "known_loop.h"
 #include "programming.h"
 #include "rivals.h"
 #include "sampler.h"
@@ -248,15 +247,8 @@ static void add_entry(struct tally *seen, const struct perf_branch_entry *branch
 static struct tally count_branches(bool with_kernel)
 {
 	struct tally seen = { .event = branch_sampler(PERF_SAMPLE_BRANCH_ANY) };
-	u64 count;
 
-	seen.event.attr.exclude_kernel = seen.event.attr.exclude_hv = !with_kernel;
-	/*
-	 * Few of this work's instructions are in user space. But where the PMU counts the kernel
-	 * anyway, a period so short may be over before its interrupt returns.
-	 */
-	if (!with_kernel && !counts_the_kernel(5, &count))
-		seen.event.attr.sample_period /= 16;
+	seen.event = for_system_calls(seen.event, with_kernel, 16);
 	for_each_sample(sample, &seen.event, make_system_calls)
 		for (u64 i = 0; i < sample->branches.nr; i++)
 			add_entry(&seen, &sample->branches.entries[i], !i);

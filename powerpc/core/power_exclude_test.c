@@ -21,9 +21,7 @@ enum { USER, KERNEL, BOTH, MEMBERS };
 
 DEFINE_NEED(freeze_bits, "a PMU that obeys MMCR2")
 {
-	u64 count;
-
-	if (counts_the_kernel(1, &count))
+	if (is_kernel_counted_on(1))
 		skip(
 			"the PMU counts the kernel in spite of exclude_kernel; see power_counting.excludes_the_kernel");
 }

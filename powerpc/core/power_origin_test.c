@@ -29,10 +29,7 @@ static struct event sampler(u64 sample_type, bool is_marked, bool with_kernel)
 	struct event event =
 		is_marked ? marked_instruction_sampler(sample_type) : pmc5_sampler(sample_type);
 
-	event.attr.exclude_kernel = event.attr.exclude_hv = !with_kernel;
-	/* Few of the instructions of cross_levels() are the user's. */
-	if (!with_kernel)
-		event.attr.sample_period /= 8;
+	event = for_system_calls(event, with_kernel, 8);
 	return is_locked_down() ? event : with_regs(event, "msr nip sier");
 }
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 #include <string.h>
 
+#include "known_loop.h"
 #include "rivals.h"
 #include "sampler.h"
 
@@ -78,6 +79,15 @@ struct event branch_sampler(u64 filter)
 
 	event.attr.branch_sample_type = filter;
 	return event;
+}
+
+struct event for_system_calls(struct event sampler, bool with_kernel, int shorter_by)
+{
+	sampler.attr.exclude_kernel = sampler.attr.exclude_hv = !with_kernel;
+	/* If the kernel is counted anyway, so short a period may end before its interrupt does. */
+	if (!with_kernel && !is_kernel_counted_on(5))
+		sampler.attr.sample_period /= shorter_by;
+	return sampler;
 }
 
 bool marks_instructions(void)

@@ -30,6 +30,12 @@ struct event marked_instruction_sampler(u64 sample_type);
 /** branch_sampler() - A pmc5_sampler() of the address, and the branches that pass @filter. */
 struct event branch_sampler(u64 filter);
 
+/**
+ * for_system_calls() - Fit @sampler to work that is mostly in the kernel. Have no event open.
+ * @shorter_by: divides the period of a sampler that leaves the kernel out
+ */
+struct event for_system_calls(struct event sampler, bool with_kernel, int shorter_by);
+
 /** marks_instructions() - Whether the hardware marks any. If not, that is a skip_part(). */
 bool marks_instructions(void);
 
