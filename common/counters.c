@@ -45,12 +45,6 @@ static bool fits_beside(struct event *group, int size, struct event event, pid_t
 	return fits;
 }
 
-static bool take_published(struct event *event, const struct pmu *pmu, const char *name)
-{
-	*event = task_event(pmu);
-	return pmu_has_in(pmu, "events", name) && !event_set(event, name);
-}
-
 static int plain_event(struct event *event, const struct pmu *pmu)
 {
 	const char *terms = descriptor_of(pmu)->plain_event;
@@ -58,7 +52,9 @@ static int plain_event(struct event *event, const struct pmu *pmu)
 	*event = task_event(pmu);
 	if (terms)
 		return event_set(event, terms);
-	return take_published(event, pmu, "branch-misses") ? 0 : cycles_event(event, pmu);
+	if (pmu_has_in(pmu, "events", "branch-misses") && !event_set(event, "branch-misses"))
+		return 0;
+	return cycles_event(event, pmu);
 }
 
 static struct core_counters fill(struct event *group, const struct pmu *pmu, pid_t task)
@@ -73,9 +69,8 @@ static struct core_counters fill(struct event *group, const struct pmu *pmu, pid
 	}
 	found.fixed_cycles =
 		!cycles_event(&other, pmu) && fits_beside(group, found.general, other, task);
-	found.fixed_instructions = (take_published(&other, pmu, "instructions") ||
-				    take_published(&other, pmu, "inst_retired")) &&
-				   fits_beside(group, found.general, other, task);
+	found.fixed_instructions =
+		!instructions_event(&other, pmu) && fits_beside(group, found.general, other, task);
 	group_close(group, found.general);
 
 	if (!err)

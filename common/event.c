@@ -60,6 +60,19 @@ int cycles_event(struct event *event, const struct pmu *pmu)
 	return 0;
 }
 
+int instructions_event(struct event *event, const struct pmu *pmu)
+{
+	static const char *const names[] = { "instructions", "inst_retired" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
+		if (pmu_has_in(pmu, "events", names[i])) {
+			*event = task_event(pmu);
+			return event_set(event, names[i]);
+		}
+	}
+	return -ENOENT;
+}
+
 void event_set_flag(struct event *event, enum attr_flag flag)
 {
 #if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__

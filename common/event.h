@@ -59,6 +59,9 @@ struct event cpu_event(const struct pmu *pmu, int cpu);
 /** cycles_event() - Make @event a task_event() of the cycles of the core PMU @pmu. */
 int cycles_event(struct event *event, const struct pmu *pmu);
 
+/** instructions_event() - The same for instructions. If @pmu names none: -ENOENT, and no change. */
+int instructions_event(struct event *event, const struct pmu *pmu);
+
 /** event_set() - Set fields by name; see terms_apply(). An unfilled "=?" is -EINVAL. */
 int event_set(struct event *event, const char *terms);
 

@@ -142,10 +142,9 @@ RULE(core_exclude, hardware_by_mode, NEEDS(&kernel_events),
 {
 	for_each_subject(subject, HARDWARE) {
 		/* They are steadier than cycles, which go on while a guest's CPU is stalled. */
-		if (pmu_has_in(subject_pmu, "events", "instructions"))
-			subject = task_event_of(subject_pmu, "instructions");
-		else if (pmu_has_in(subject_pmu, "events", "inst_retired"))
-			subject = task_event_of(subject_pmu, "inst_retired");
+		int err = instructions_event(&subject, subject_pmu);
+
+		setup(err == -ENOENT ? 0 : err);
 		/* A kernel that is a hypervisor too may count as either. */
 		subject.attr.exclude_hv = 0;
 		check_counts_in(USER, subject);
