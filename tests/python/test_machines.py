@@ -115,10 +115,10 @@ class GuestTest(MachineCase):
         self.assertEqual(boot.chosen(), ["a.one a.two", "bench_test"])
 
     def test_a_debug_kernel_gets_more_room_only_on_many_cpus(self) -> None:
-        cases = (64, 8, "2G", 0), (64, 1, "512M", 3), (8, 8, "512M", 3)
-        for cpus, slowness, memory, shift in cases:
+        cases = (64, True, "2G", 0), (64, False, "512M", 3), (8, True, "512M", 3)
+        for cpus, is_debug, memory, shift in cases:
             lines = [f"lab.cpus = {cpus}", "lab.qemu = -icount shift=3"]
-            told = self.boot(lines, [], slowness=slowness).board(Path()).arguments
+            told = self.boot(lines, [], is_debug=is_debug).board(Path()).arguments
             self.assertEqual([told[told.index(option) + 1] for option in ("-m", "-icount")],
                              [memory, f"shift={shift}"])
 

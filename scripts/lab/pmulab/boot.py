@@ -55,8 +55,9 @@ class Boot:
     def seconds(self) -> int:
         # Under noise, the suite gets less than half of each CPU.
         noise = 4 if self.settings.condition == "noisy" else 1
+        debug = 8 if self.settings.is_debug else 1
         return self.settings.seconds or ((60 + 240 * self.settings.repeat) * self.machine.slowness
-                                         * self.settings.slowness * noise)
+                                         * debug * noise)
 
     def profile(self) -> list[str]:
         """An added line about the hardware replaces the machine's, as a profile may not say one
@@ -90,7 +91,7 @@ class Boot:
         """With DEBUG, many CPUs would use up the memory, and their timer ticks all of a clock
         that counts the instructions of each."""
         machine = self.machine
-        if self.settings.slowness == 1 or int(machine.get("lab.cpus", "2")) <= FEW_CPUS:
+        if not self.settings.is_debug or int(machine.get("lab.cpus", "2")) <= FEW_CPUS:
             return machine
         return machine.with_keys({
             "lab.memory": machine.get("lab.memory", "2G"),

@@ -92,11 +92,6 @@ class KernelChoice:
     def is_given(self) -> bool:
         return bool(self.series or self.tree or self.image or self.additions)
 
-    @property
-    def slowness(self) -> int:
-        """Multiplies the time limit of a boot."""
-        return 8 if self.additions.debug else 1
-
     def kernel_for(self, machine: Machine) -> Kernel:
         """Builds or fetches it. Machines with the same kernel share one."""
         series = self.series if self.is_given else machine.get(

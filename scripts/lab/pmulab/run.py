@@ -41,7 +41,7 @@ def chosen_machines(usual: list[str]) -> list[Machine]:
 
 
 def user_settings(choice: KernelChoice) -> Settings:
-    settings = replace(Settings.from_variables(), slowness=choice.slowness)
+    settings = replace(Settings.from_variables(), is_debug=bool(choice.additions.debug))
     if settings.condition not in ("", *CONDITIONS):
         raise LabError(f"CONDITION must be one of {' '.join(CONDITIONS)}")
     if choice.series == "backport":

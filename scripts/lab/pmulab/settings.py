@@ -42,7 +42,7 @@ class Settings:
     repeat: int = 1
     is_strict: bool = False
     seconds: int | None = None  # the time limit of a boot, in place of the usual one
-    slowness: int = 1  # multiplies the usual one
+    is_debug: bool = False  # the kernel has sanitizers or lockdep
     more_opt_ins: str = ""
     opt_ins: str = ""  # in place of the usual ones, or "none"
     profile: tuple[str, ...] = ()  # more lines for the machine's, or "none" for no profile
