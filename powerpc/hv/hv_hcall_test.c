@@ -14,35 +14,54 @@
 
 static const struct change_info *bug;
 
+/* Return: the first count that is not @trough, or that if the hypervisor fails for a second. */
+static int64_t await_recovery(const struct event *event, int64_t trough)
+{
+	u64 start = now_ns();
+	int64_t value;
+
+	while ((value = (int64_t)must_read(event).value) == trough &&
+	       now_ns() - start < NSEC_PER_SEC)
+		usleep(1000);
+	return value;
+}
+
 /*
  * With the known bug, each failed request gives the same count: 0, less all that the counter held
- * at the start. One fall cannot show that, so the reads go on. A fall to another count fails, and
- * so does a count that never recovers.
+ * at the start. The next good one mends it. If the request at the start failed too, that same count
+ * is 0, and the others have no upper bound.
  */
 static void check_never_falls(const struct pmu *pmu)
 {
+	u64 start = now_ns();
 	struct event event = pinned_counter(uncore_event(pmu, uncore_facts_of(pmu)->event));
 	int64_t last = 0, trough = 0;
-	int reads, falls = 0, in_a_row = 0;
+	int falls = 0;
 
-	for (reads = 0; reads < READS || in_a_row; reads++) {
+	for (int i = 0; i < READS; i++) {
 		int64_t value = (int64_t)must_read(&event).value;
 
-		if (value < last && value <= 0 && (!falls || value == trough) && in_a_row < READS) {
-			trough = value;
+		if (value < last && value <= 0 && (!falls || value == trough)) {
+			bool is_in_bounds;
+
 			falls++;
-			in_a_row++;
-		} else if (check_event(&event, value >= last, "it fell from %lld to %lld",
-				       (long long)last, (long long)value)) {
-			last = value;
-			in_a_row = 0;
-		} else {
-			return;
+			trough = value;
+			value = await_recovery(&event, trough);
+			is_in_bounds =
+				!trough || (u64)value <= uncore_most_in(pmu, now_ns() - start);
+			if (!check_event(&event, value >= last && is_in_bounds,
+					 "it fell from %lld to %lld, and then read %lld",
+					 (long long)last, (long long)trough, (long long)value))
+				return;
 		}
+		if (!check_event(&event, value >= last, "it fell from %lld to %lld",
+				 (long long)last, (long long)value))
+			return;
+		last = value;
 	}
 	if (falls)
 		known_bug(bug, "%s: it fell to %lld in %d of %d reads", event_describe(&event),
-			  (long long)trough, falls, reads);
+			  (long long)trough, falls, READS);
 }
 
 static void check_group_never_falls(const struct pmu *pmu)
