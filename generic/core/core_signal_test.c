@@ -12,6 +12,8 @@
 /* A real-time signal is queued, with its details. Ours stays blocked, so no handler runs. */
 #define QUEUED SIGRTMIN
 
+#define SIGNALS_A_SPIN 16
+
 static sigset_t awaited;
 
 /* Have the open @event send us the signal @number; 0 leaves the default. */
@@ -27,16 +29,21 @@ static void ask_for(const struct event *event, int number)
 }
 
 /* Return: the next signal, whose si_signo is 0 if there is none. */
-static siginfo_t take_signal(bool is_due)
+static siginfo_t take_signal_of(const sigset_t *set, bool is_due)
 {
 	struct timespec patience = {};
 	siginfo_t info = {};
 
 	if (is_due && !try_is_disturbed())
 		patience.tv_sec = WAKEUP_PATIENCE_MS / 1000;
-	while (sigtimedwait(&awaited, &info, &patience) < 0 && errno != EAGAIN)
+	while (sigtimedwait(set, &info, &patience) < 0 && errno != EAGAIN)
 		setup(errno == EINTR ? 0 : -errno);
 	return info;
+}
+
+static siginfo_t take_signal(bool is_due)
+{
+	return take_signal_of(&awaited, is_due);
 }
 
 static void drop_signals(void)
@@ -152,17 +159,21 @@ RULE(core_signal, comes_at_each_overflow, NEEDS(&user_events),
 }
 
 /*
- * Take signals, and set a bit of @heard for each of the two @events that sent one. On a slow
- * kernel they come faster than we take them, so the queue may never empty.
+ * Take some signals, and set a bit of @heard for each of the two @events that sent one. On a slow
+ * kernel they come faster than we take them. The queue then fills, and each overflow gives SIGIO,
+ * which would always be taken first.
  */
 static bool have_both_signalled(const struct event events[2], int *heard)
 {
-	for (siginfo_t info; *heard != 3 && (info = take_signal(false)).si_signo;) {
+	sigset_t queued = awaited;
+
+	sigdelset(&queued, SIGIO);
+	for (int i = 0; i < SIGNALS_A_SPIN; i++) {
+		siginfo_t info = take_signal_of(&queued, false);
 		int which = info.si_fd == events[1].fd;
 
-		/* fcntl(2) promises this once the queue is full, as slow interrupts can make it. */
-		if (info.si_signo == SIGIO && info.si_code == SI_KERNEL)
-			continue;
+		if (!info.si_signo)
+			break;
 		if (!check(info.si_code == POLL_IN && info.si_fd == events[which].fd,
 			   "%s: expected POLL_IN for file %d or %d, got %s for file %d",
 			   group_describe(events, 2), events[0].fd, events[1].fd,
