@@ -67,7 +67,7 @@ int instructions_event(struct event *event, const struct pmu *pmu)
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		if (pmu_has_in(pmu, "events", names[i])) {
 			*event = task_event(pmu);
-			return event_set(event, names[i]);
+			return event_set(event, names[i]) ? -EINVAL : 0;
 		}
 	}
 	return -ENOENT;

@@ -111,7 +111,7 @@ static void check_counts_in(int mode, struct event subject)
 	u64 shown = 0, hidden = 0, reads = quickest_run(mode, 0, shows), quickest;
 	int tries = 0, wrong = 0, units = 1;
 
-	/* Just enough to dwarf the reads. If every run met a stall, none would look slow. */
+	/* Just enough to dwarf the reads, so that some runs escape a stall and others look slow. */
 	while ((quickest = quickest_run(mode, units, shows)) < WORK_PER_READ * reads &&
 	       units < MOST_UNITS)
 		units *= 2;
@@ -141,7 +141,7 @@ RULE(core_exclude, hardware_by_mode, NEEDS(&kernel_events),
 	SOURCE)
 {
 	for_each_subject(subject, HARDWARE) {
-		/* They are steadier than cycles, which go on while a guest's CPU is stalled. */
+		/* They are steadier than cycles, which go on while an emulated CPU is stalled. */
 		int err = instructions_event(&subject, subject_pmu);
 
 		setup(err == -ENOENT ? 0 : err);

@@ -87,7 +87,7 @@ static void check_samples_of_spin(u64 type)
 	struct event event = pmc5_sampler(PERF_SAMPLE_IP | type);
 	bool is_intr = type == PERF_SAMPLE_REGS_INTR;
 	int samples = 0, in_spin = 0;
-	/* Then an overflow in a system call between two loops may be sampled on the way back. */
+	/* If a system call between two loops can overflow, it may be sampled on the way back. */
 	bool has_strays = is_kernel_counted_on(5);
 
 	event.attr.sample_regs_intr = is_intr ? GENMASK(MSR, 0) : 0;
