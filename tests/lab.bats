@@ -31,6 +31,16 @@ plan_is_met() {
 	[[ ${lines[1]} == '# kernel: '[0-9]*aarch64 && ${lines[2]} == '# cpu: implementer'* ]]
 	has 'lab.outcomes_stable'
 	grep -qF '<dd>cn10k (emulated)' build/lab/report.html
+	grep -qF 'It ran only: tad_sysfs generic_open' build/lab/report.html
+}
+
+@test "a mistake in a variable keeps the last log, and what a machine leaves out of TESTS is named" {
+	run -0 make lab MACHINE=cn10k TESTS='tad_sysfs uncore_unload'
+	has 'Of TESTS, cn10k leaves out uncore_unload_test'
+	run -2 make lab MACHINE=cn10k TESTS=tad_sysfs.cpumask
+	has "no program matches 'tad_sysfs.cpumask'"
+	run -2 make lab MACHINE=cn10k CONDITION=none-such
+	[[ -s build/lab/cn10k.tap && -s build/lab/report.html ]]
 }
 
 @test "the profile that pmutest probe writes passes, and what it says will skip does" {

@@ -54,7 +54,7 @@ write() {
 	git am -q "$MAILS"/*/*-tad_refuses_enabled.patch
 	run -2 write KERNEL_SRC="$PWD" FIX='power_last_* tad_refuses_enabled'
 	has defect/01-power_open_sets_branch_filter.patch
-	has arguable/01-power_last_branch_filter_wins.patch
+	has 'arguable/01-power_last_branch_filter_wins.patch, after defect/01-power_open_sets_branch_filter.patch'
 	has 'were left out: tad_refuses_enabled'
 	[ ! "$(git status --porcelain)" ]
 	run -2 write FIX=none

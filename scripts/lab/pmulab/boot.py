@@ -164,7 +164,8 @@ class Boot:
             output = BootOutput(console, raw)
         facts = verdict.Facts(self.programs, machine.name, done.returncode, self.seconds,
                               settings.repeat, settings.condition, linux_series(),
-                              machine.runs_on(self.kernel.is_foreign), machine.get("lab.oops"))
+                              machine.runs_on(self.kernel.is_foreign), machine.get("lab.oops"),
+                              settings.only)
         if explained := explain(output, self.kernel, machine.arch):
             oops.write_bytes(text_file(explained))
         part = log.with_suffix(".part")

@@ -14,6 +14,7 @@ from typing import Iterator, NamedTuple
 from . import TOP, recorded
 from .descriptors import drivers
 from .errors import LabError, run_main
+from .suite import program_sources
 
 EMULATORS = {"arm64": "qemu-aarch64", "powerpc": "qemu-ppc64le"}
 
@@ -40,12 +41,6 @@ class Rule(NamedTuple):
     @property
     def group(self) -> str:
         return self.name.partition(".")[0]
-
-
-def program_sources() -> list[Path]:
-    found = [path.relative_to(TOP) for depth in ("*", "*/*")
-             for path in TOP.glob(f"{depth}/*_test.c")]
-    return sorted(path for path in found if path.parts[0] != "tests")
 
 
 def rules_of(source: Path, suites: Path) -> list[Rule]:

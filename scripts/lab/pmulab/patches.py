@@ -65,6 +65,13 @@ def mail(scratch: Scratch, chain: list[Fix]) -> str:
     return scratch.format_patch("--stdout", "-1").replace("\n---\n", f"\n---\n{remarks}", 1)
 
 
+def listed(fix: Fix, written: dict[str, str]) -> str:
+    """Its line in the listing, from the file that each fix was written to."""
+    after = "".join(f", after {written.get(name, name)}" for name in fix.after)
+    mark = "" if "Fixes: " in fix.message else " (*)"
+    return f"{fix.harm:11} {written[fix.path.stem]}{after}{mark}"
+
+
 def main(arguments: list[str]) -> int:
     tree, folder, patterns = Path(arguments[0]), Path(arguments[1]), arguments[2:]
     fixes = {path.stem: read_fix(path) for path in sorted(TOP.glob("lab/drivers/*/fixes/*.patch"))}
@@ -77,7 +84,8 @@ def main(arguments: list[str]) -> int:
                     key=lambda fix: (list(PATCH_KINDS).index(fix.kind), HARMS.index(fix.harm),
                                      bool(fix.after)))
     mails: dict[str, str] = {}
-    listing, left_out = [], []
+    written: dict[str, str] = {}
+    left_out = []
     with tempfile.TemporaryDirectory() as temporary:
         scratch = Scratch(Path(temporary), tree, {path for fix in chosen for path in paths_of(fix)})
         for fix in chosen:
@@ -89,10 +97,10 @@ def main(arguments: list[str]) -> int:
                 left_out.append(fix.path.stem)
                 continue
             number = 1 + sum(name.startswith(f"{fix.kind}/") for name in mails)
-            name = f"{fix.kind}/{number:02}-{fix.path.name}"
-            mails[name] = text
-            listing.append(f"{fix.harm:11} {name}{'' if 'Fixes: ' in fix.message else ' (*)'}")
+            written[fix.path.stem] = f"{fix.kind}/{number:02}-{fix.path.name}"
+            mails[written[fix.path.stem]] = text
     publish(mails, folder)
+    listing = [listed(fixes[name], written) for name in written]
     print(*listing, sep="\n")
     if any(line.endswith("(*)") for line in listing):
         print("(*) It has no Fixes: tag, as the commit that brought the bug is not known.")

@@ -26,7 +26,7 @@ from .qemu import describe, qemu_folder
 from .results import pmutest
 from .settings import CONDITIONS, Settings, flag, variable
 from .steps import say, shown
-from .suite import build_suite, suites_folder
+from .suite import build_suite, program_sources, suites_folder
 from .table import print_table
 
 
@@ -38,6 +38,16 @@ def chosen_machines(usual: list[str]) -> list[Machine]:
         check_keys(TOP / "lab/quick", ["machines"])
         names = " ".join(values(TOP / "lab/quick", "machines")).split()
     return [load_machine(name) for name in dict.fromkeys(names or usual)]
+
+
+def chosen_programs() -> list[str]:
+    patterns = variable("TESTS").split()
+    names = [source.stem for source in program_sources()]
+    for pattern in patterns:
+        if not matching(names, [pattern]):
+            raise LabError(f"no program matches '{pattern}'. TESTS takes programs, such as "
+                           "tad_sysfs, and not their rules")
+    return patterns
 
 
 def user_settings(choice: KernelChoice) -> Settings:
@@ -83,8 +93,17 @@ def prepare(machine: Machine, choice: KernelChoice, results: Path, patterns: lis
     suite = build_suite(machine.arch, suites_folder(results))
     boot = Boot(machine, kernel, suite, matching(suite.programs, patterns), settings)
     if patterns and not boot.programs:
-        return "no program matches TESTS"
+        return ("its file leaves out the programs of TESTS" if boot.installed
+                else f"no program of {machine.arch} matches TESTS")
     return obstacle(machine, kernel) or boot
+
+
+def say_what_is_left_out(boots: list[Boot]) -> None:
+    """A machine with lab.tests exists for those few, so only lab.leaves_out can surprise."""
+    for boot in boots:
+        left_out = matching(boot.installed, boot.machine.words("lab.leaves_out"))
+        if left_out:
+            print(f"Of TESTS, {boot.machine.name} leaves out {' '.join(left_out)}")
 
 
 def boot_and_report(plans: dict[str, Boot | str], results: Path) -> bool:
@@ -116,14 +135,16 @@ def write_report(results: Path, names: list[str]) -> None:
 def run_lab(results: Path) -> bool:
     began = time.monotonic()
     machines = chosen_machines(machine_names())
+    patterns = chosen_programs()
+    choice = KernelChoice.from_variables(results / "kernels")
+    changes = choice.changes = Changes.from_variables(choice.tree)
+    settings = replace(user_settings(choice), prints_coverage=flag("COVERAGE"),
+                       only=" ".join(patterns))
+    # A mistake in a variable leaves the last logs alone, but a failed build must not.
     (results / "report.html").unlink(missing_ok=True)
     for machine in machines:
         remove_logs(results, machine.name)
-    choice = KernelChoice.from_variables(results / "kernels")
-    changes = choice.changes = Changes.from_variables(choice.tree)
-    settings = replace(user_settings(choice), prints_coverage=flag("COVERAGE"))
-    patterns = variable("TESTS").split() or ["*"]
-    plans = {machine.name: prepare(machine, choice, results, patterns, settings)
+    plans = {machine.name: prepare(machine, choice, results, patterns or ["*"], settings)
              for machine in machines}
     boots = {name: plan for name, plan in plans.items() if isinstance(plan, Boot)}
 
@@ -135,6 +156,8 @@ def run_lab(results: Path) -> bool:
     has_passed = boot_and_report(plans, results)
     if settings.condition == "noisy":
         has_passed &= skips_are_few(results / "quiet", results, list(boots))
+    if patterns:
+        say_what_is_left_out(list(boots.values()))
     write_report(results, list(boots))
     if changes:
         has_passed &= changes.report(list(boots.values()), results)

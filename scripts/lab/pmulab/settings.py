@@ -48,6 +48,7 @@ class Settings:
     profile: tuple[str, ...] = ()  # more lines for the machine's, or "none" for no profile
     before: tuple[str, ...] = ()  # shell commands for the guest to run before the suite
     rules: tuple[str, ...] = ()  # to run in place of the whole of their programs
+    only: str = ""  # TESTS, for the log to say
     prints_coverage: bool = False
 
     @staticmethod

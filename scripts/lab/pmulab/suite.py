@@ -36,6 +36,13 @@ class Suite:
                 **{name: file for name, file in installed.items() if name not in left_out}}
 
 
+def program_sources() -> list[Path]:
+    """Those of every architecture."""
+    found = [path.relative_to(TOP) for depth in ("*", "*/*")
+             for path in TOP.glob(f"{depth}/*_test.c")]
+    return sorted(path for path in found if path.parts[0] != "tests")
+
+
 @functools.cache
 def build_suite(arch: str, suites: Path) -> Suite:
     """Builds it in a folder of suites, once in a run."""

@@ -30,6 +30,7 @@ class Facts(NamedTuple):
     series: str = ""  # the Linux that must have every feature
     runs_on: Sequence[str] = ()
     oops: str = ""  # the machine's lab.oops
+    only: str = ""  # the user's patterns, if they chose the programs
 
 
 class Tap:
@@ -122,4 +123,5 @@ def whole_log(boot: BootOutput, facts: Facts) -> list[str]:
     tap = judge(boot, facts)
     return ["TAP version 13", f"# kernel: {boot.kernel()}",
             f"# cpu: {boot.stamp('cpu') or 'unknown'} (emulated)",
-            f"# board: {facts.machine} (emulated)", f"1..{tap.count}", *tap.lines]
+            f"# board: {facts.machine} (emulated)", *[f"# only: {facts.only}"] * bool(facts.only),
+            f"1..{tap.count}", *tap.lines]
