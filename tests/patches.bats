@@ -29,7 +29,7 @@ write() {
 @test "git am takes each mail alone, and all of them in the order listed" {
 	local mail mails fixes=("$TOP"/lab/drivers/*/fixes/*.patch)
 
-	mapfile -t mails < <(grep -oE '[a-z]+/[0-9]+-\w+\.patch' "$BATS_FILE_TMPDIR/said")
+	mapfile -t mails < <(awk -F '[ ,]+' '$2 ~ /\.patch$/ { print $2 }' "$BATS_FILE_TMPDIR/said")
 	[ "${#mails[@]}" = "${#fixes[@]}" ]
 	for mail in "${mails[@]}"; do
 		grep -q '^It goes after' "$MAILS/$mail" || git apply --check "$MAILS/$mail"
@@ -45,7 +45,7 @@ write() {
 }
 
 @test "the worst bugs come first, and hardening is apart" {
-	[ "$(awk '/ defect\// { print $1 }' "$BATS_FILE_TMPDIR/said" | uniq | xargs)" = \
+	[ "$(awk '$2 ~ /^defect\// { print $1 }' "$BATS_FILE_TMPDIR/said" | uniq | xargs)" = \
 		'crash wrong-data lost-data refusal minor' ]
 	ls "$MAILS"/hardening/*-power_config1_masked_late.patch
 }

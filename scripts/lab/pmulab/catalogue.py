@@ -11,7 +11,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Iterator, NamedTuple
 
-from . import TOP, recorded
+from . import recorded
 from .descriptors import drivers
 from .errors import LabError, run_main
 from .suite import program_sources
