@@ -353,6 +353,8 @@ static long family_faults(void)
 static void check_stat_keeps_apart(struct event *pair, const struct event *faults)
 {
 	struct work work = { .units = 2, .most_faults = family_faults(), .most_ns = now_ns() };
+	bool is_wrong, may_have_swapped_back;
+	long switches;
 	u64 counted;
 
 	for (int i = 0; i < 2; i++) {
@@ -360,16 +362,22 @@ static void check_stat_keeps_apart(struct event *pair, const struct event *fault
 		must_start(&pair[i], 1);
 	}
 	work_units(1);
+	switches = context_switches();
 	run_in(CHILD, work_one_unit, NULL);
+	may_have_swapped_back = context_switches() - switches > 1;
 	for (int i = 0; i < 2; i++)
 		setup(event_disable(&pair[i]));
 	work.most_faults = family_faults() - work.most_faults;
 	work.most_ns = now_ns() - work.most_ns;
 
 	counted = must_read(faults).value;
-	/* Only the other event's cycles or nanoseconds could be so many. */
-	if (counted > 10 * work.most_faults)
-		known_bug(BUG_INHERIT_STAT_MIXES_EVENTS, "%s: counted %llu of at most %llu faults",
+	is_wrong = counted < (u64)work.units * UNIT_PAGES || counted > work.most_faults;
+	/*
+	 * With the bug, one swap adds the parent's cycles or nanoseconds to the faults. A second
+	 * takes those back, and leaves only what the child counted in between, which may be little.
+	 */
+	if (counted > 10 * work.most_faults || (is_wrong && may_have_swapped_back))
+		known_bug(BUG_INHERIT_STAT_MIXES_EVENTS, "%s: counted %llu of about %llu faults",
 			  event_describe(faults), counted, work.most_faults);
 	else
 		for (int i = 0; i < 2; i++)
