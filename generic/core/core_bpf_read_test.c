@@ -11,8 +11,13 @@
 /* For each subject, of which there are at least two */
 #define OPENS (SEVERAL_TIMES / 2)
 
-/* Have a program read the open @counter, at a page fault of this thread. */
-static struct program_reading read_in_program(const struct event *counter)
+#define TURNS_BETWEEN_READS 20000
+
+/*
+ * Have a program read the open @counter, at a page fault of this thread. Starting another event
+ * may update its count, so our own read() of it, @before, comes after that.
+ */
+static struct program_reading read_in_program(const struct event *counter, struct count *before)
 {
 	struct event output = software_event_of(SW_BPF_OUTPUT), trigger = fault_sampler(0);
 	struct program_reading reading;
@@ -27,12 +32,17 @@ static struct program_reading read_in_program(const struct event *counter)
 	must_open(&trigger, 1);
 	setup(event_set_bpf(&trigger, program.fd));
 	setup(event_enable(&trigger));
+	*before = must_read(counter);
+	workload_spin(TURNS_BETWEEN_READS);
 	workload_faults(1);
 	event_close(&trigger);
 	close(program.fd);
 	if (!must_next_sample(&ring, &output, &sample) || sample.raw.size < sizeof(reading))
 		skip("a program wrote nothing; see core_bpf.profiles_to_output_event");
-	memcpy(&reading, sample.raw.data, sizeof(reading));
+	/* The first may be of a fault before that read(). */
+	do {
+		memcpy(&reading, sample.raw.data, sizeof(reading));
+	} while (must_next_sample(&ring, &output, &sample));
 	group_close_mapped(&output, 1, &ring);
 	return reading;
 }
@@ -43,8 +53,7 @@ static void check_present_count(struct event subject)
 	struct count before, after;
 
 	must_start_pinned(&subject, 1);
-	before = must_read(&subject);
-	seen = read_in_program(&subject);
+	seen = read_in_program(&subject, &before);
 	after = must_read(&subject);
 	/* The program's map keeps it open, so it would hold its counter. */
 	setup(event_disable(&subject));
@@ -81,13 +90,14 @@ RULE(core_bpf_read, refuses_another_task, NEEDS_BPF,
 {
 	struct event theirs = software_event_of(PERF_COUNT_SW_TASK_CLOCK);
 	struct worker other;
+	struct count before;
 	int err;
 
 	if (worker_fork(&other, -1))
 		_exit(0);
 	theirs.pid = other.pid;
 	must_start(&theirs, 1);
-	err = (int)-read_in_program(&theirs).result;
+	err = (int)-read_in_program(&theirs, &before).result;
 	check_event(&theirs, err == EINVAL, "expected EINVAL in a program, got %s",
 		    errno_name(err));
 	worker_finish(&other);
