@@ -55,17 +55,24 @@ static bool await_spinner(struct ring *ring, const struct event *event, struct w
 			  struct sample *sample)
 {
 	const union record *record;
+	int misnamed = 0;
 
 	worker_release(child);
-	do {
-		record = await_record(ring, event, child, sample);
-	} while (record && (record->header.type != PERF_RECORD_SAMPLE ||
-			    sample->pid != (u32)child->pid || !is_in_workload_spin(sample->ip)));
+	while ((record = await_record(ring, event, child, sample))) {
+		if (record->header.type != PERF_RECORD_SAMPLE || !is_in_workload_spin(sample->ip))
+			continue;
+		if (sample->pid == (u32)child->pid)
+			break;
+		misnamed++;
+	}
 	end_child(child);
-	if (!record && machine_is_starved())
+	/* A busy machine explains why the loop has no samples, but not why they name others. */
+	if (!record && misnamed < SAMPLES && machine_is_starved())
 		return false;
-	return check_count(event, record, "none of %llu samples is of the child's loop",
-			   ring->samples);
+	return check_count(
+		event, record,
+		"none of %llu samples is of the child's loop; %d there name another task",
+		ring->samples, misnamed);
 }
 
 /* With perf's default of frequency mode, or the event is left out if that does not open. */
