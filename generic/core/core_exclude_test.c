@@ -14,6 +14,9 @@
 #define TIMING_RUNS 4
 #define MOST_UNITS 8
 #define WORK_PER_READ 16
+/* A disturbance that is too short to see spoils a few tries, and a flaky driver about half. */
+#define MOST_TRIES (8 * SEVERAL_TIMES)
+#define TOO_MANY_WRONG (MOST_TRIES / 3)
 
 #define IDLE_PERIODS 12
 
@@ -115,25 +118,28 @@ static void check_counts_in(int mode, struct event subject)
 	while ((quickest = quickest_run(mode, units, shows)) < WORK_PER_READ * reads &&
 	       units < MOST_UNITS)
 		units *= 2;
-	MEASURE(SEVERAL_TIMES) {
-		u64 with = count_work_in(mode, units, shows, &quickest);
-		u64 without = count_work_in(mode, units, hides, &quickest);
+	do {
+		int wanted = tries + SEVERAL_TIMES;
 
-		if (try_is_disturbed())
-			continue;
-		tries++;
-		if (without >= with / 2) {
-			wrong++;
-			shown = with;
-			hidden = without;
+		MEASURE(SEVERAL_TIMES) {
+			u64 with = count_work_in(mode, units, shows, &quickest);
+			u64 without = count_work_in(mode, units, hides, &quickest);
+
+			if (try_is_disturbed())
+				continue;
+			tries++;
+			if (without >= with / 2) {
+				wrong++;
+				shown = with;
+				hidden = without;
+			}
 		}
-	}
-	/* A disturbance that is too short to see may still spoil a few. */
-	if (tries == SEVERAL_TIMES)
-		check_count(
-			&hides, wrong < tries / 2,
-			"expected under half of the work's %llu, got %llu; and so in %d of %d tries",
-			shown, hidden, wrong, tries);
+		if (tries < wanted && wrong < TOO_MANY_WRONG)
+			return;
+	} while (wrong && wrong < TOO_MANY_WRONG && tries < MOST_TRIES);
+	check_count(&hides, wrong < TOO_MANY_WRONG,
+		    "expected under half of the work's %llu, got %llu; and so in %d of %d tries",
+		    shown, hidden, wrong, tries);
 }
 
 RULE(core_exclude, hardware_by_mode, NEEDS(&kernel_events),
