@@ -37,6 +37,9 @@ static const union record *await_record(struct ring *ring, const struct event *e
 		if (record || has_ended)
 			return record;
 		has_ended = worker_has_ended(child);
+		/* An event on a CPU would go on for ever. */
+		if (has_ended)
+			setup(event_disable(event));
 	}
 }
 
@@ -66,6 +69,10 @@ static bool await_spinner(struct ring *ring, const struct event *event, struct w
 		misnamed++;
 	}
 	end_child(child);
+	/* An event on a CPU may sample another run of this program, at the same address. */
+	if (event->pid != -1)
+		check_event(event, !misnamed, "%d samples of the child's loop name another task",
+			    misnamed);
 	/* A busy machine explains why the loop has no samples, but not why they name others. */
 	if (!record && misnamed < SAMPLES && machine_is_starved())
 		return false;
@@ -233,19 +240,22 @@ static void check_top(struct event event)
 	struct sample sample;
 	struct worker child;
 	struct ring ring;
+	bool is_sound = true;
 
 	if (!use_frequency(&event))
 		return;
-	fork_spinner(&child);
 	event = event_on_cpu(event, sampler_on_this_cpu(event).cpu);
 	event.attr.exclude_kernel = 0;
 	event.attr.exclude_hv = 0;
 	event.attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_CPU;
-	must_start_mapped(&event, 1, &ring, SAMPLER_RING);
-	if (await_spinner(&ring, &event, &child, &sample))
-		check_event(&event, sample.cpu == (u32)event.cpu, "a sample gives CPU %u",
-			    sample.cpu);
-	group_close_mapped(&event, 1, &ring);
+	for (int i = 0; is_sound && i < SEVERAL_TIMES; i++) {
+		fork_spinner(&child);
+		must_start_mapped(&event, 1, &ring, SAMPLER_RING);
+		is_sound = await_spinner(&ring, &event, &child, &sample) &&
+			   check_event(&event, sample.cpu == (u32)event.cpu,
+				       "a sample gives CPU %u", sample.cpu);
+		group_close_mapped(&event, 1, &ring);
+	}
 }
 
 RULE(core_profile, whole_cpu, NEEDS(&cpu_events),
