@@ -289,9 +289,12 @@ RULE(core_signal, refresh_counts_down, NEEDS(&user_events),
 /* Return: whether the signal of the last overflow has come. Earlier ones may have merged. */
 static bool has_hung_up(void)
 {
-	for (siginfo_t info; (info = take_signal(false)).si_signo;)
-		if (info.si_code == POLL_HUP)
-			return true;
+	for (int i = 0; i < SIGNALS_A_SPIN; i++) {
+		siginfo_t info = take_signal(false);
+
+		if (!info.si_signo || info.si_code == POLL_HUP)
+			return info.si_signo;
+	}
 	return false;
 }
 
