@@ -14,6 +14,19 @@
 
 static const struct change_info *bug;
 
+/* Each open makes a request. If that fails, 24x7 says EIO, and gpci EINVAL as for a bad event. */
+static void start_unless_busy(struct event *events, int count)
+{
+	int err, opened;
+
+	events->attr.pinned = 1;
+	err = group_open(events, count, &opened);
+	if (err == -EIO || (err == -EINVAL && count == 1 && !try_open(*events, NULL)))
+		skip("the hypervisor failed a request at the open; try when it is less busy");
+	setup(err);
+	setup(group_enable(events, count));
+}
+
 /* Return: the first count that is not @trough, or that if the hypervisor fails for a second. */
 static int64_t await_recovery(const struct event *event, int64_t trough)
 {
@@ -34,10 +47,11 @@ static int64_t await_recovery(const struct event *event, int64_t trough)
 static void check_never_falls(const struct pmu *pmu)
 {
 	u64 start = now_ns();
-	struct event event = pinned_counter(uncore_event(pmu, uncore_facts_of(pmu)->event));
+	struct event event = uncore_event(pmu, uncore_facts_of(pmu)->event);
 	int64_t last = 0, trough = 0;
 	int falls = 0;
 
+	start_unless_busy(&event, 1);
 	for (int i = 0; i < READS; i++) {
 		int64_t value = (int64_t)must_read(&event).value;
 
@@ -69,15 +83,10 @@ static void check_group_never_falls(const struct pmu *pmu)
 	struct event event = uncore_event(pmu, uncore_facts_of(pmu)->event);
 	struct event group[2] = { event, event };
 	struct readout now, last = {};
-	int err, opened;
+	int err;
 
 	group[0].attr.read_format |= PERF_FORMAT_GROUP;
-	group[0].attr.pinned = 1;
-	err = group_open(group, 2, &opened);
-	if (err == -EIO)
-		skip("the hypervisor failed a request at the open; try when it is less busy");
-	setup(err);
-	setup(group_enable(group, 2));
+	start_unless_busy(group, 2);
 	skip_if_unchecked("the hypervisor failed every read of a group; try when it is less busy");
 	for (int i = 0; i < READS; i++) {
 		err = event_read_all(group, &now);
