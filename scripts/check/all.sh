@@ -9,7 +9,7 @@
 source "${0%/*}/../lib/all.sh"
 source "$TOP/scripts/check/tally.sh"
 
-# Between them these have every driver, and two types of core. "make check" uses others.
+# These have two types of core, SPE, POWER and the Marvell PMUs. "make check" uses others.
 ONE_OF_EACH='big-little spe-v1p2 odyssey power9'
 
 build=$1
