@@ -136,6 +136,11 @@ class GuestTest(MachineCase):
                         Kernel(Path(), {}, self.folder / "config"), Suite("powerpc", Path()), [])
             self.assertEqual("disable_radix=no" in boot.board(Path()).cmdline, has_radix)
 
+    def test_a_clock_that_counts_instructions_gets_one_thread(self) -> None:
+        for lines, threads in ([], "multi"), (["lab.qemu = -icount shift=3"], "single"):
+            told = qemu.describe(self.boot(lines, []).machine, Path(), threads="multi").arguments
+            self.assertEqual(told[told.index("-accel") + 1], f"tcg,thread={threads}")
+
     def test_noise_paces_the_clock_unless_the_machine_does(self) -> None:
         for lines, shift in ([], "shift=0,sleep=off"), (["lab.qemu = -icount shift=3"], "shift=3"):
             told = self.boot(lines, [], condition="noisy").board(Path()).arguments

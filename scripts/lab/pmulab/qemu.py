@@ -115,6 +115,8 @@ def describe(machine: Machine, qemu: Path, is_noisy: bool = False,
             continue
         cmdline += setup.words("cmdline")
 
+    # QEMU counts instructions on one thread only.
+    threads = "single" if "-icount" in machine.words("lab.qemu") else threads
     board = (arm64_board if machine.arch == "arm64" else powerpc_board)(machine, qemu, cpu_models)
     board.arguments += [*devices, "-smp", machine.get("lab.cpus", "2"),
                         "-m", machine.get("lab.memory", GUEST_MEMORY), *machine.words("lab.qemu"),
