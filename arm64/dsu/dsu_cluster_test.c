@@ -124,6 +124,7 @@ DRIVER_RULE(late_cluster_has_its_events, TEST_TIMEOUT_DEFAULT, NEEDS(&may_unload
 	struct cpus own;
 	int events;
 
+	module_require_unused(module_of(&dsu_descriptor));
 	for_each_pmu(pmu, is_dsu)
 		if (count_events(pmu))
 			last = *pmu;
