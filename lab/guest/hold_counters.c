@@ -2,7 +2,7 @@
 /*
  * Another user of the PMUs, for CONDITION=counter-held. It leaves a process that counts
  * cycles on every CPU, as a watchdog does, and holds one counter of each uncore PMU that
- * the contract covers.
+ * the contract covers. Some of those lack the event, or refuse it with a known bug.
  */
 #include <stdio.h>
 #include <string.h>
@@ -10,13 +10,14 @@
 
 #include "../../common/event.h"
 #include "../../common/uncore_facts.h"
+#include "../../generic/survey.h"
 
 static int hold(struct event event, const char *terms)
 {
 	int err;
 
 	event.attr.pinned = 1;
-	err = event_set(&event, terms) ?: event_open(&event, NULL) ?: event_enable(&event);
+	err = survey_set(&event, terms) ?: event_open(&event, NULL) ?: event_enable(&event);
 	if (err)
 		fprintf(stderr, "%s: %s\n", event_describe(&event), strerror(-err));
 	return err;
@@ -40,7 +41,7 @@ int main(void)
 		if (pmu_cpus(pmu, &cpus))
 			return 1;
 		for_each_cpu(cpu, &cpus)
-			if (hold(cpu_event(pmu, cpu), name))
+			if (hold(cpu_event(pmu, cpu), name) && !uncore)
 				return 1;
 	}
 	return daemon(0, 0) ?: pause();
