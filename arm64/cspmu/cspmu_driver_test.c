@@ -23,6 +23,8 @@ UNCORE_RULE(belongs_to_its_socket, NEEDS(&the_pmu),
 	struct cpus associated;
 	char list[TEXT_MAX];
 
+	if (has_no_cpu_online(pmu))
+		skip("its CPUs are all offline; bring one online");
 	setup(pmu_read(pmu, "associated_cpus", list));
 	setup(cpus_parse(&associated, list));
 	check(cpus_has(&associated, pmu_first_cpu(pmu)),
