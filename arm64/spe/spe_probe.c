@@ -51,6 +51,9 @@ bool keep_waiting(struct interrupt_wait *wait, struct spe_session *session)
 	switched = context_switches() != switches;
 	trace_collect(&trace, session);
 	trace_free(&trace);
+	/* Some kernels leave it stopped but enabled, and the next step would not restart it. */
+	if (trace.flags & PERF_AUX_FLAG_TRUNCATED)
+		setup(event_disable(&session->event));
 
 	wait->flags |= trace.flags;
 	wait->reported = trace.reported;
