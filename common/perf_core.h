@@ -129,6 +129,9 @@ DEFECT(NEW_PERIOD_KEEPS_THE_LAST, UNFIXED,
 DEFECT(THROTTLED_TASK_CLOCK_GAINS, UNFIXED,
 	"each time that task-clock is unthrottled, it counts again the time since its task was switched in",
 	"source: in 7.3.8; first version unknown");
+DEFECT(THROTTLED_MEMBER_STAYS_STOPPED, VERSION(6, 16),
+	"the tick restarts only leaders, so a throttled member of a group waits for a context switch (9734e25fbf5a)",
+	"seen in 6.12.117; not checked: the stable releases, and that 0259bf63f71e brought it; first version unknown");
 DEFECT(CPU_EVENT_MISSES_SIDE_BAND, UNFIXED,
 	"an event on a CPU gets NAMESPACES and CGROUP records only if it asks for another kind too",
 	"source: in 7.3.8; first version unknown");

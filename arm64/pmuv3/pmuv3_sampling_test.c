@@ -53,6 +53,12 @@ static void check_samples(struct event *group, int size, struct ring *ring)
 		}
 	}
 	cycles = must_read_running(sampled).value;
+	if (taken < SAMPLES && size > 1 && ring->is_throttled) {
+		known_bug(BUG_THROTTLED_MEMBER_STAYS_STOPPED,
+			  "%s: the member was throttled after %d samples, and never again ran",
+			  group_describe(group, size), taken);
+		return;
+	}
 	if (check(taken == SAMPLES && cycles >= SAMPLES * PERIOD,
 		  "%s: expected %d samples from at least as many periods, got %d from %llu cycles",
 		  group_describe(group, size), SAMPLES, taken, cycles))
