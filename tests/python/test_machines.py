@@ -82,6 +82,9 @@ class MachineTest(MachineCase):
         self.assertIn("KERNEL_MODULES", why_not("CONFIG_ACME_PMU=m", "acme.count = 1"))
         self.assertIsNone(why_not("CONFIG_ACME_PMU=y", "acme.count = 1"))
         self.assertIsNone(why_not("CONFIG_ACME_PMU=y", "spe.version = none"))
+        nmi = "lab.cmdline = irqchip.gicv3_pseudo_nmi=1"
+        self.assertIn("no pseudo-NMIs", why_not("CONFIG_ACME_PMU=y", nmi))
+        self.assertIsNone(why_not("CONFIG_ARM64_PSEUDO_NMI=y", nmi))
 
     def test_a_guest_loads_its_own_modules_in_order_and_what_they_depend_on(self) -> None:
         kernel = Kernel(Path(), {f"{name}.ko": self.write(name, [f"\0depends={depends}\0"])

@@ -29,6 +29,10 @@ from .steps import say, shown
 from .suite import build_suite, program_sources, suites_folder
 from .table import print_table
 
+# What a word of lab.cmdline takes, and what to say of a kernel without it
+CMDLINE_NEEDS = {"mem_profiling": ("CONFIG_FAILSLAB", "cannot make allocations fail"),
+                 "gicv3_pseudo_nmi": ("CONFIG_ARM64_PSEUDO_NMI", "has no pseudo-NMIs")}
+
 
 def chosen_machines(usual: list[str]) -> list[Machine]:
     names = variable("MACHINE").split()
@@ -74,8 +78,9 @@ def obstacle(machine: Machine, kernel: Kernel) -> str | None:
         if not kernel.modules and any(kernel.lacks(option, "y")
                                       for option in setup.words("kernel_option")):
             return f"its {title} driver is a module; say in KERNEL_MODULES where that is"
-    if "mem_profiling" in machine.get("lab.cmdline") and kernel.lacks("CONFIG_FAILSLAB"):
-        return "this kernel cannot make allocations fail"
+    for word, (option, lack) in CMDLINE_NEEDS.items():
+        if word in machine.get("lab.cmdline") and kernel.lacks(option):
+            return f"this kernel {lack}"
     return None
 
 
