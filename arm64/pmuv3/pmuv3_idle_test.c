@@ -184,10 +184,17 @@ static void finish_watch(struct watch *watch, u64 began_ns)
 	setup(pin_to_cpu(counter->cpu));
 	gain = must_read(counter).value - watch->before;
 	setup(ring_drain(&watch->ring));
-	if (check_gain(counter, gain, now_ns() - began_ns, "and then a suspend"))
-		check_event(sampler,
-			    await_sample(sampler, &watch->ring, watch->before + gain + 20 * PERIOD),
-			    "it took no sample after a suspend");
+	if (check_gain(counter, gain, now_ns() - began_ns, "and then a suspend")) {
+		bool has_sample =
+			await_sample(sampler, &watch->ring, watch->before + gain + 20 * PERIOD);
+
+		if (!has_sample && watch->ring.is_throttled)
+			known_bug(BUG_THROTTLED_MEMBER_STAYS_STOPPED,
+				  "%s: it was throttled, and took no sample after a suspend",
+				  event_describe(sampler));
+		else
+			check_event(sampler, has_sample, "it took no sample after a suspend");
+	}
 	group_close_mapped(watch->events, WATCH_SIZE, &watch->ring);
 }
 

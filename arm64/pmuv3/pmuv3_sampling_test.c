@@ -53,7 +53,7 @@ static void check_samples(struct event *group, int size, struct ring *ring)
 		}
 	}
 	cycles = must_read_running(sampled).value;
-	if (taken < SAMPLES && size > 1 && ring->is_throttled) {
+	if (taken < SAMPLES && size > 1 && ring->is_throttled && cycles >= taken * PERIOD) {
 		known_bug(BUG_THROTTLED_MEMBER_STAYS_STOPPED,
 			  "%s: the member was throttled after %d samples, and never again ran",
 			  group_describe(group, size), taken);
