@@ -21,7 +21,6 @@
 #define THROTTLING NEEDS(&user_events, &root, &sysctl_allowed)
 
 #define GAPS 6
-#define OPENS 3
 #define PAGES 60
 
 /* No rule works for long enough to reach it. */
@@ -190,7 +189,7 @@ RULE_GROUP(core_period)
 
 static void check_one_a_period(struct event event)
 {
-	MEASURE(OPENS)
+	MEASURE(SEVERAL_TIMES)
 		if (check_fixed(event, event.attr.sample_period) && is_hardware(&event))
 			check_few_are_dropped(event);
 }
