@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "../../common/harness.h"
+#include "../../common/sample_rate.h"
 #include "sampling.h"
 
 #define USER NEEDS(&user_events)
@@ -249,6 +250,8 @@ static void check_top(struct event event)
 	event.attr.exclude_hv = 0;
 	event.attr.sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_CPU;
 	for (int i = 0; is_sound && i < SEVERAL_TIMES; i++) {
+		/* The last round may have made the kernel lower its limit. */
+		event.attr.sample_freq = min(event.attr.sample_freq, sample_rate_now());
 		fork_spinner(&child);
 		must_start_mapped(&event, 1, &ring, SAMPLER_RING);
 		is_sound = await_spinner(&ring, &event, &child, &sample) &&
